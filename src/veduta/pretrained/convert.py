@@ -7,6 +7,8 @@ import json
 import math
 import sys
 import time
+import timeit
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +16,16 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 
-from veduta.pretrained import towers
+from veduta.pretrained import quantise, towers
 from veduta.pretrained.compiled import import_openvino
 from veduta.pretrained.names import SIDE, TOKENS
 
 openvino = import_openvino()
-ops = openvino.opset13
 
 AGREEMENT = 0.99  # cosine with torch's float32 result
 CLEARLY_FASTER = 0.8  # so that chance in the timing does not pick the winner
-FLOAT32 = {
-    "INFERENCE_PRECISION_HINT": "f32"
-}  # Without it: bfloat16 or float16, where the processor has them.
+# Without this hint: bfloat16 or float16, where the processor has them.
+FLOAT32 = {"INFERENCE_PRECISION_HINT": "f32"}
 # Activations get a scale per 128 channels: SigLIP's outliers ruin a scale per tensor.
 GROUPS = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": 128}
 
@@ -33,35 +33,50 @@ GROUPS = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": 128}
 def convert(tower: str, model: str, folder: Path) -> None:
     """Write tower.xml, tower.bin and the settings to compile them with."""
     torch.manual_seed(0)
-    if tower == "text_tower":
-        example = F.pad(torch.randint(1000, 9000, (1, 8)), (0, TOKENS - 8))
-    else:
-        example = F.interpolate(torch.rand(1, 3, 8, 8), size=SIDE, mode="bilinear")
+    is_text = tower == "text_tower"
+    example = F.pad(torch.randint(1000, 9000, (1, 8)), (0, TOKENS - 8)) if is_text else made_up_pictures(1)
     with torch.no_grad():
         network = getattr(towers, tower)(model)
         expected = network(example)[0].numpy().ravel()
         floats = openvino.convert_model(network, example_input=example, input=list(example.shape))
-    for node in floats.get_ordered_ops():
-        if node.get_type_name() == "Gather":  # the vocabulary, which is most of the text tower
-            _quantise(node.input(0))
-    integers = floats.clone()
-    for node in integers.get_ordered_ops():
-        if node.get_type_name() == "MatMul" and node.get_transpose_b():
-            _quantise(node.input(1))
+    quantise.compress_vocabulary(floats)  # which is most of the text tower
 
     best = math.inf
-    for graph, settings in (
-        (integers, GROUPS | FLOAT32),
-        (integers, GROUPS),
-        (floats, {}),
-        (floats, FLOAT32),
-    ):
+    for graph, settings in _candidates(floats, is_text):
         if (seconds := _trial(graph, settings, example.numpy(), expected)) < CLEARLY_FASTER * best:
             best, winner, chosen = seconds, graph, settings
     if best == math.inf:
         sys.exit("OpenVINO's results differ from torch's")
     openvino.save_model(winner, folder / "tower.xml", compress_to_fp16=False)
     (folder / "settings.json").write_text(json.dumps(chosen), encoding="utf-8")
+
+
+def _candidates(floats: Any, is_text: bool) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Graphs and their settings. An earlier one is kept unless a later one is clearly faster."""
+    compressed = floats.clone()
+    quantise.compress_weights(compressed)
+    yield from ((compressed, GROUPS | FLOAT32), (compressed, GROUPS))
+    if not is_text:  # a query is too short to gain much
+        convolved = floats.clone()
+        quantise.convolve_in_bytes(convolved, made_up_pictures(3).numpy())
+        yield convolved, FLOAT32
+    yield from ((floats, {}), (floats, FLOAT32))
+
+
+def made_up_pictures(count: int) -> torch.Tensor:
+    """Noise with a photograph's share of broad shapes, edges and grain."""
+    layers = (
+        (2, 0.5, "bicubic"),
+        (4, 0.5, "nearest"),
+        (9, 0.4, "bicubic"),
+        (28, 0.25, "nearest"),
+        (112, 0.1, "bicubic"),
+    )
+    noises = [
+        share * F.interpolate(torch.rand(count, 3, cells, cells) - 0.5, SIDE, mode=mode)
+        for cells, share, mode in layers
+    ]
+    return (torch.stack(noises).sum(0) + 0.5).clamp(0, 1)
 
 
 def _trial(graph: Any, settings: dict[str, Any], example: np.ndarray, expected: np.ndarray) -> float:
@@ -74,21 +89,7 @@ def _trial(graph: Any, settings: dict[str, Any], example: np.ndarray, expected: 
         return math.inf
     if not result @ expected > AGREEMENT * np.linalg.norm(result) * np.linalg.norm(expected):
         return math.inf
-    start = time.process_time()
-    network(example)
-    return time.process_time() - start
-
-
-def _quantise(port: Any) -> None:
-    """Replace a constant matrix by bytes and a scale per row, in the pattern that OpenVINO's kernels fuse."""
-    source = port.get_source_output().get_node()
-    if source.get_type_name() != "Constant" or source.data.ndim != 2 or source.data.dtype != np.float32:
-        return
-    scale = np.abs(source.data).max(axis=1, keepdims=True).clip(1e-12) / 127
-    levels = ops.constant((np.rint(source.data / scale) + 128).astype(np.uint8))
-    middle = ops.constant(np.full(scale.shape, 128, np.uint8))
-    centred = ops.subtract(ops.convert(levels, "f32"), ops.convert(middle, "f32"))
-    port.replace_source_output(ops.multiply(centred, ops.constant(scale)).output(0))
+    return min(timeit.repeat(lambda: network(example), timer=time.process_time, repeat=2, number=1))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def load_pipeline(name: str) -> Any:
     dtype = torch.bfloat16 if device.type == "cuda" and has_fast_bfloat16() else torch.float32
     try:
         pipeline = diffusers.AutoPipelineForText2Image.from_pretrained(
-            name, use_safetensors=True, torch_dtype=dtype
+            name, use_safetensors=True, dtype=dtype
         )
     except Exception as error:  # The hub passes on its HTTP client's errors, which share no base class.
         raise ModelError(

@@ -1,0 +1,111 @@
+"""Two ways to turn an OpenVINO graph's matrix products into eight-bit ones. Each changes the graph given."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from veduta.pretrained.compiled import import_openvino
+
+openvino = import_openvino()
+ops = openvino.opset13
+
+# The power of its size by which a channel is shrunk, and its weights are grown, to bring outliers into line.
+SMOOTHING = 0.35
+
+
+def compress_vocabulary(graph: Any) -> None:
+    for node in graph.get_ordered_ops():
+        if node.get_type_name() == "Gather":
+            _compress(node.input(0))
+
+
+def compress_weights(graph: Any) -> None:
+    """OpenVINO then quantises the activations as it goes, if the processor has eight-bit dot products."""
+    for node in _layers(graph):
+        _compress(node.input(1))
+
+
+def convolve_in_bytes(graph: Any, examples: np.ndarray) -> None:
+    """Each layer as a 1 × 1 convolution of bytes with a scale per token: AVX2's only fast eight-bit kernel.
+
+    The examples need not be real. They show which channels hold outliers, which the input hardly changes.
+    """
+    readers = defaultdict(list)
+    for node in _layers(graph):
+        if len(shape := node.input(0).get_shape()) == 3 and shape[1] > 1:
+            readers[node.input_value(0)].append(node)
+    watched = openvino.Model(list(readers), graph.get_parameters())
+    network = openvino.Core().compile_model(watched, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    seen = zip(*(map(_channel_sizes, network(each[None]).to_tuple()) for each in examples), strict=True)
+    for (source, layers), sizes in zip(readers.items(), (np.max(each, 0) for each in seen), strict=True):
+        smoothing = sizes.clip(np.median(sizes) + 1e-6) ** SMOOTHING
+        quantised, scales = _token_bytes(ops.multiply(source, _floats(1 / smoothing)))
+        for layer in layers:
+            kernel = _kernel_bytes(layer.input_value(1).get_node().data * smoothing)
+            product = ops.convolution(quantised, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
+            rows = ops.reshape(ops.transpose(product, [0, 2, 3, 1]), list(layer.shape), False)
+            layer.output(0).replace(ops.multiply(rows, scales).output(0))
+
+
+def weight_steps(weights: np.ndarray) -> np.ndarray:
+    """Each row's step, such that a weight and the sum of each neighbouring pair fit in a signed byte.
+
+    AVX2 adds two products in 16 bits, and would clip a larger pair without a word.
+    """
+    pairs = np.add.reduceat(weights, range(0, weights.shape[1], 2), axis=1)
+    return np.abs(np.hstack([weights, pairs])).max(1, keepdims=True).clip(1e-12) / 127
+
+
+def _layers(graph: Any) -> list[Any]:
+    return [
+        node
+        for node in graph.get_ordered_ops()
+        if node.get_type_name() == "MatMul" and node.get_transpose_b() and _is_matrix(node.input(1))
+    ]
+
+
+def _is_matrix(port: Any) -> bool:
+    source = port.get_source_output().get_node()
+    return source.get_type_name() == "Constant" and source.data.ndim == 2 and source.data.dtype == np.float32
+
+
+def _compress(port: Any) -> None:
+    """Replace a constant matrix by bytes and a scale per row, in the pattern that OpenVINO's kernels fuse."""
+    if not _is_matrix(port):
+        return
+    matrix = port.get_source_output().get_node().data
+    scale = np.abs(matrix).max(axis=1, keepdims=True).clip(1e-12) / 127
+    levels = ops.constant((np.rint(matrix / scale) + 128).astype(np.uint8))
+    middle = ops.constant(np.full(scale.shape, 128, np.uint8))
+    centred = ops.subtract(ops.convert(levels, "f32"), ops.convert(middle, "f32"))
+    port.replace_source_output(ops.multiply(centred, ops.constant(scale)).output(0))
+
+
+def _channel_sizes(tokens: np.ndarray) -> np.ndarray:
+    """The most that each channel of (1, T, C) takes of a token's range."""
+    sizes = np.abs(tokens[0])
+    return (sizes / sizes.max(1, keepdims=True).clip(1e-6)).max(0)
+
+
+def _token_bytes(tokens: Any) -> tuple[Any, Any]:
+    """(1, T, C) as a quantised picture (1, C, T, 1) from −1 to 1, and the tokens' scales (1, T, 1)."""
+    _, count, channels = tokens.shape
+    largest = ops.maximum(ops.reduce_max(tokens, [2], True), ops.negative(ops.reduce_min(tokens, [2], True)))
+    scales = ops.add(largest, _floats(1e-6))
+    # Transposing from this order costs nothing: it is the one that the kernel reads.
+    picture = ops.transpose(
+        ops.reshape(ops.divide(tokens, scales), [1, count, 1, channels], False), [0, 3, 1, 2]
+    )
+    ends = _floats(-128 / 127), _floats(1)
+    return ops.fake_quantize(picture, *ends, *ends, 256), scales
+
+
+def _kernel_bytes(weights: np.ndarray) -> Any:
+    steps = weight_steps(weights)
+    levels = ops.constant(np.rint(weights / steps).astype(np.int8)[..., None, None])
+    return ops.multiply(ops.convert(levels, "f32"), _floats(steps[..., None, None]))
+
+
+def _floats(values: np.ndarray | float) -> Any:
+    return ops.constant(np.array(values, np.float32))
