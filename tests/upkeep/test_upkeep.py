@@ -101,3 +101,19 @@ def test_a_reference_that_is_not_text_is_not_found(library, reference):
     for find in (library.photo, partial(find_photo, library.store)):
         with pytest.raises(NotFoundError):
             find(reference)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["edit", "a.jpg", "--title"],
+        ["edit", "a.jpg", "--add-keyword"],
+        ["edit", "a.jpg", "--entity"],
+        ["entities"],
+    ],
+)
+def test_an_argument_in_another_encoding_is_named_and_changes_nothing(veduta, library, command):
+    run = veduta(*command, os.fsdecode("Café Central".encode("latin-1")))
+
+    assert run.code == 2 and "Caf? Central" in run.err and "not valid UTF-8" in run.err
+    assert not library.history() and not library.entities()

@@ -5,13 +5,29 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from veduta.catalogue.schema import migrate, pending_migrations
 from veduta.errors import NotFoundError, VedutaError
 from veduta.pretrained.names import MEANING_MODEL
+from veduta.text import well_formed
 
 DATABASE = "library.db"
 BUSY_SECONDS = 120
+
+
+class _Connection(sqlite3.Connection):
+    """Every name and value passes through here, so this is where one that is not text is refused."""
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        try:
+            return super().execute(sql, parameters)
+        except UnicodeEncodeError as error:
+            start = max(error.start - 20, 0)
+            shown = well_formed(error.object[start : error.end + 20])
+            raise VedutaError(
+                f"The text at {shown!r} is not valid UTF-8. Set the terminal or the script to that encoding."
+            ) from None
 
 
 class Store:
@@ -19,13 +35,14 @@ class Store:
 
     The folder holds the database, `thumbnails/`, `models/` (what was trained here) and `cache/`, which
     can be deleted at any time. What is cached of one photo is `cache/KIND/NAME`, where the name's stem is
-    the photo's id or checksum: that is how `remove` finds it.
+    the photo's id or checksum: that is how `remove` finds it. `downloads` holds zips of many photos.
     """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.models = self.folder / "models"
         self.cache = self.folder / "cache"
+        self.downloads = self.cache / "downloads"
         self._local = threading.local()
 
     @property
@@ -83,7 +100,9 @@ class Store:
         return self.folder / "thumbnails" / photo_id[:2] / f"{photo_id}.jpg"
 
     def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self.folder / DATABASE, timeout=BUSY_SECONDS, isolation_level=None)
+        db = sqlite3.connect(
+            self.folder / DATABASE, timeout=BUSY_SECONDS, isolation_level=None, factory=_Connection
+        )
         db.row_factory = sqlite3.Row
         try:
             if pending_migrations(db):

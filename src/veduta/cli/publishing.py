@@ -10,6 +10,7 @@ import typer
 from veduta.cli.options import NoTiles, Tiles
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar
 from veduta.publish.options import MAP_TILES, TITLE, Disclosure
+from veduta.text import counted
 
 if TYPE_CHECKING:
     from veduta.publish.exporting import Exported
@@ -131,7 +132,7 @@ def exhibition(
 
 
 def _report(exported: Exported, as_json: bool) -> None:
-    lines = [f"Exported {exported.photos:,} photo{'' if exported.photos == 1 else 's'}: {exported.path}"]
+    lines = [f"Exported {counted(exported.photos, 'photo')}: {exported.path}"]
     if exported.private_photos:
         lines.append(f"Private photos left out: {exported.private_photos:,}")
     if exported.withheld_columns:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar
+from veduta.text import counted
 
 if TYPE_CHECKING:
     from veduta.taste.learning import StyleChange
@@ -83,7 +84,7 @@ def _report(change: "StyleChange", as_json: bool) -> None:
 
 def _show(summary: "StyleSummary") -> None:
     counts = {"photo": summary.photos, "like": summary.likes, "dislike": summary.dislikes}
-    sources = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    sources = [counted(count, noun) for noun, count in counts.items() if count]
     emit(None, False, [f"{summary.name}: {', '.join(sources + [f'“{summary.text}”'] * bool(summary.text))}"])
     swatches = summary.palette
     if sys.stdout.isatty():

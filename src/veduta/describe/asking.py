@@ -10,13 +10,14 @@ from veduta.describe.answers import Answer
 from veduta.describe.questions.answering import answer_question
 from veduta.describe.questions.claims import Claims
 from veduta.errors import VedutaError
+from veduta.text import well_formed
 
 MAX_QUESTION = 500  # characters
 
 
 def ask(store: Store, question: str, photo: str | None = None, *, model: str | None = None) -> Answer:
     """`photo` is a picture file, or the id or name of a library photo."""
-    question = " ".join(question.encode(errors="replace").decode().split())
+    question = " ".join(well_formed(question).split())
     if len(question) > MAX_QUESTION:
         raise VedutaError(
             f"A question is limited to {MAX_QUESTION} characters; this one has {len(question):,}."

@@ -16,6 +16,7 @@ from veduta.search.nearest import nearest
 from veduta.search.query import Query, content_words, understand
 from veduta.search.resemblance import resembling
 from veduta.space import rescore
+from veduta.text import well_formed
 
 MAX_QUERY = 1000  # characters
 CANDIDATES = 200
@@ -30,7 +31,7 @@ def search_text(store: Store, text: str, *, limit: int = 20, filters: Filters | 
     check_limit(limit)
     if len(text) > MAX_QUERY:
         raise VedutaError(f"A query is limited to {MAX_QUERY:,} characters; this one has {len(text):,}.")
-    text = text.encode(errors="replace").decode().strip()
+    text = well_formed(text).strip()
     if not text:
         raise VedutaError("Give some words to search for.")
     asked = condition_of(store, filters)
@@ -40,14 +41,12 @@ def search_text(store: Store, text: str, *, limit: int = 20, filters: Filters | 
     if query.period and not query.undated:
         scores = _oldest_first(store, count, asked & overlapping(query.period))
     else:
-        vector = embed_texts(
-            [query.rest if query.about_entities and query.rest else query.undated or text], store.model
-        )[0]
+        seen = query.rest if query.about_entities and query.rest else query.undated or text
+        vector = embed_texts([seen], store.model)[0]
         if query.period:
             # An undated photo may be of that time; one dated otherwise is not.
-            scores = _evidence(
-                store, query, vector, count, asked & Condition("coalesce(earliest, latest) IS NULL")
-            )
+            undated = Condition("coalesce(earliest, latest) IS NULL")
+            scores = _evidence(store, query, vector, count, asked & undated)
             dated = _evidence(store, query, vector, count, asked & overlapping(query.period))
             scores |= {each: score + IN_PERIOD for each, score in dated.items()}
         else:
@@ -67,9 +66,8 @@ def _evidence(
     for entities in query.entities:
         for table, step in (("photo_entities", LINKED), ("open_suggestions", SUGGESTED)):
             among = f"SELECT photo_id FROM {table} WHERE entity_id IN (SELECT value FROM json_each(?))"
-            ids = nearest(
-                store, vector, count, where & Condition(f"id IN ({among})", (json.dumps(entities),))
-            ).ids
+            showing = Condition(f"id IN ({among})", (json.dumps(entities),))
+            ids = nearest(store, vector, count, where & showing).ids
             named += ids
             for each in ids:
                 steps[each] += step if query.about_entities else 0

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ from veduta.taste.style import Style, Texture
 from veduta.taste.styles import StyleSummary, list_styles, save_style, save_votes, style_key, style_summary
 from veduta.taste.texture import VIEWING_SIDE, measure_texture
 from veduta.taste.words import read_words
+from veduta.text import well_formed
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +44,8 @@ class StyleChange(StyleSummary):
 def add_style(
     store: Store, name: str, paths: Sequence[Path], text: str | None, progress: Progress = silent
 ) -> StyleChange:
-    name, text = (
-        _tidy(name, "A style's name", LONGEST_NAME),
-        _tidy(text or "", "The text", LONGEST_TEXT) or None,
-    )
+    name = _tidy(name, "A style's name", LONGEST_NAME)
+    text = _tidy(text or "", "The text", LONGEST_TEXT) or None
     if not name:
         raise VedutaError("A style needs a name.")
     if not paths and not text:
@@ -86,7 +85,7 @@ def learn_style(
     if images:
         learned, seen = read_look(images)
         grade = with_words(learned, grade)
-        texture = Texture(*np.add(list(vars(seen).values()), list(vars(texture).values())).tolist())
+        texture = Texture(*np.add(astuple(seen), astuple(texture)).tolist())
     texture = replace(texture, grain=max(texture.grain, 0), vignette=max(texture.vignette, 0))
     return Style(name, grade, texture, describe_taste(images, text, captions))
 
@@ -138,7 +137,7 @@ def _read(paths: Sequence[Path], failed: list[Failure], progress: Progress) -> I
 
 
 def _tidy(text: str, what: str, limit: int) -> str:
-    text = " ".join(text.encode(errors="replace").decode().split())
+    text = " ".join(well_formed(text).split())
     if len(text) > limit:
         raise VedutaError(f"{what} may have {limit} characters; this has {len(text)}.")
     return text

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from veduta.text import counted
+
 _EXAMPLES = 5
 _PROBLEMS = 20
 
@@ -28,12 +30,12 @@ class CatalogueReport:
 
 def report_lines(report: CatalogueReport) -> Iterator[str]:
     yield from column_lines(report.columns)
-    places = f" and {_counted(report.entities, 'place')}" if report.entities else ""
-    yield f"Read {_counted(report.rows, 'row')}, describing {_counted(report.described, 'photo')}{places}."
+    places = f" and {counted(report.entities, 'place')}" if report.entities else ""
+    yield f"Read {counted(report.rows, 'row')}, describing {counted(report.described, 'photo')}{places}."
     if rows := [f"{row.name or 'no name'} (row {row.row})" for row in report.unmatched_rows]:
-        yield f"No file for {_counted(len(rows), 'row')}, kept for photos added later: {_some(rows)}"
+        yield f"No file for {counted(len(rows), 'row')}, kept for photos added later: {_some(rows)}"
     if files := [path.name for path in report.unmatched_files]:
-        yield f"No row for {_counted(len(files), 'file')}: {_some(files)}"
+        yield f"No row for {counted(len(files), 'file')}: {_some(files)}"
     yield from problem_lines(report.problems)
 
 
@@ -45,11 +47,7 @@ def column_lines(columns: Mapping[str, str]) -> Iterator[str]:
 def problem_lines(problems: Sequence[str]) -> Iterator[str]:
     yield from problems[:_PROBLEMS]
     if len(problems) > _PROBLEMS:
-        yield f"And {_counted(len(problems) - _PROBLEMS, 'more problem')}; --json lists them all."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        yield f"And {counted(len(problems) - _PROBLEMS, 'more problem')}; --json lists them all."
 
 
 def _some(names: Sequence[str]) -> str:

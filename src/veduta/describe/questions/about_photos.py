@@ -12,6 +12,7 @@ from veduta.describe.questions.parsing import Question
 from veduta.describe.questions.selection import Selection, years_meant
 from veduta.describe.questions.vocabulary import plain_words, stem
 from veduta.describe.questions.wording import MOST_LISTED, joined
+from veduta.text import counted
 
 _SHOWN = 5
 
@@ -19,9 +20,8 @@ _SHOWN = 5
 def answer_about_photos(store: Store, question: Question, claims: Claims, given: list[Entity]) -> Answer:
     selection = Selection(question, claims, given)
     selection.by_facts()
-    if not selection.entities or any(
-        each.name not in ("start", "maker", "standing") for each in selection.meanings
-    ):
+    asked = {meaning.name for meaning in selection.meanings}
+    if not selection.entities or asked - {"start", "maker", "standing"}:
         raise Unanswerable("Nothing in the library fits that.")
     is_of_some = selection.subjects or selection.is_narrowed or question.has("kind")
     photos = _photos(store, selection.entities if is_of_some else None)
@@ -41,7 +41,7 @@ def answer_about_photos(store: Store, question: Question, claims: Claims, given:
     if question.asks == "count":
         is_known = photos or (selection.subjects and not question.has("word") and _has_photos(store))
         if is_known:
-            text = f"{len(photos)} photo{'s' * (len(photos) != 1)}{subject}."
+            text = f"{counted(len(photos), 'photo')}{subject}."
             return Answer(text, [photo_source(p) for p in photos[:MOST_LISTED]] or [Source(text, "library")])
     if question.asks == "who":
         return _answer(
@@ -54,7 +54,7 @@ def answer_about_photos(store: Store, question: Question, claims: Claims, given:
         raise Unanswerable("The library has no such photo.")
     titles = "; ".join(map(_titled, photos[:_SHOWN])) + "; and others" * (len(photos) > _SHOWN)
     lead = "Yes, " * (question.asks == "whether")
-    return _answer(f"{lead}{len(photos)} photo{'s' * (len(photos) != 1)}{subject}: {titles}.", photos)
+    return _answer(f"{lead}{counted(len(photos), 'photo')}{subject}: {titles}.", photos)
 
 
 def photo_source(photo: Photo) -> Source:
@@ -124,7 +124,9 @@ def _most_photographed(photos: list[Photo], entities: list[Entity]) -> Answer:
     counts = Counter(name for photo in photos for name in photo.entities if name in names)
     most = max(counts.values(), default=0)
     top = [name for name, count in counts.items() if count == most]
-    return _answer(f"{joined(top)}, with {most} photos.", [p for p in photos if set(top) & set(p.entities)])
+    return _answer(
+        f"{joined(top)}, with {counted(most, 'photo')}.", [p for p in photos if set(top) & set(p.entities)]
+    )
 
 
 def _ends(photo: Photo) -> tuple[int, int]:
@@ -134,11 +136,8 @@ def _ends(photo: Photo) -> tuple[int, int]:
 
 def _middle(photo: Photo) -> int:
     """Twice the middle day, so that "19th century" does not count as older than 1820."""
-    days = (
-        [int(day.replace("-", "")) for day in (photo.date.earliest, photo.date.latest) if day]
-        if photo.date
-        else []
-    )
+    ends = (photo.date.earliest, photo.date.latest) if photo.date else ()
+    days = [int(day.replace("-", "")) for day in ends if day]
     return days[0] + days[-1] if days else 0
 
 

@@ -10,6 +10,7 @@ from veduta.catalogue.photos import Photo
 from veduta.errors import VedutaError
 from veduta.publish.pages.timeline import Span
 from veduta.publish.view import title_of
+from veduta.text import counted
 
 HERE = Path(__file__).parent
 VENDORED = HERE.parent.parent / "assets"
@@ -58,10 +59,6 @@ def content_policy(map_tiles: str | None) -> str:
 def shape(photo: Photo) -> int:
     """Width over height in tenths, as the style sheet has a class for."""
     return min(24, max(5, round(10 * photo.width / photo.height)))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def linked(text: str) -> Markup:
