@@ -8,7 +8,7 @@ import tifffile
 from PIL import Image
 from skimage import data
 
-from veduta import Library
+from veduta import Edit, Library
 from veduta.pictures import read_metadata
 from veduta.restore import batch, fidelity, files
 
@@ -140,6 +140,17 @@ def test_an_entitys_photos_are_restored_and_recorded(veduta, catalogued, tmp_pat
     assert (
         derivative.path.exists() and not catalogued.store.db.execute("SELECT * FROM derivatives").fetchall()
     )
+
+
+def test_what_has_replaced_an_entitys_photo_is_not_restored_as_it(veduta, library, photos, tmp_path):
+    library.add(path := scan(tmp_path / "001.png"))
+    library.edit(path, Edit(link=["The photographer"]))
+    Image.open(photos / "b.jpg").save(path)
+    library.add(path)
+
+    run = veduta("restore", "--entity", "The photographer", "--out", tmp_path / "out")
+
+    assert run.code == 2 and "offline" in run.err and not (tmp_path / "out").exists()
 
 
 def test_namesakes_get_their_own_outputs_and_nothing_is_overwritten(veduta, tmp_path):

@@ -5,6 +5,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from veduta import Library, VedutaError
+from veduta.catalogue.derivatives import record_derivative
+from veduta.publish.versions import versions_shown
 from veduta.web import guard, renditions
 from veduta.web.app import create_app
 from veduta.web.server import Server, token_for
@@ -177,7 +179,35 @@ def test_the_cache_of_tiles_is_bounded(client, archive, monkeypatch):
     for photo in archive.photos(limit=4):
         assert client.get(f"/zoom/{photo.id}/info.json").json()["width"] == photo.width
 
-    assert len(list((archive.store.cache / "studio/tiles").iterdir())) == 2
+    assert len(list((archive.store.cache / "tiles").iterdir())) == 2
+
+
+def test_a_removed_photos_renditions_go_with_it(client, archive, photos):
+    def cached():
+        return {file for file in archive.store.cache.rglob("*") if file.suffix in (".jpg", ".zip")}
+
+    gone, kept = archive.photos(limit=2)
+    client.get(f"/pictures/{kept.id}.jpg").raise_for_status()
+    before = cached()
+    record_derivative(archive.store, gone.id, photos / "a.jpg", "restored", {})
+    (version,) = versions_shown(archive.view(), gone.id)
+    for path in (f"/pictures/{gone.id}.jpg", f"/zoom/{gone.id}/info.json", f"/thumbnails/{version.id}.jpg"):
+        client.get(path).raise_for_status()
+    assert finished(client, client.post("/api/export/site", json={}).json()["id"])["download"]
+
+    archive.remove(gone.id)
+
+    assert cached() == before != set()
+
+
+def test_no_job_starts_from_an_offline_photos_path(client, archive):
+    photo = archive.photo("pad-1.jpg")
+    with archive.store.transaction() as db:  # as when another picture has taken its file name
+        db.execute("DELETE FROM files WHERE photo_id = ?", (photo.id,))
+
+    for route in (f"photos/{photo.id}/restore", f"photos/{photo.id}/caption", "generate"):
+        answer = client.post(f"/api/{route}", json={"photo": photo.id})
+        assert answer.status_code == 400 and "offline" in answer.json()["detail"]
 
 
 def add_file(client, role, name, text):

@@ -8,7 +8,15 @@ from PIL import Image
 
 from veduta.catalogue.photos import Photo
 from veduta.catalogue.public import certain_date, without_paths
-from veduta.pictures import Metadata, PictureError, SourceType, read_metadata, read_picture
+from veduta.pictures import (
+    Metadata,
+    PictureError,
+    SourceType,
+    cause_of,
+    checksum,
+    read_metadata,
+    read_picture,
+)
 from veduta.progress import Progress
 from veduta.publish.output import Output
 from veduta.publish.versions import Version
@@ -26,7 +34,7 @@ _THREADS = 2  # each may hold a scan of a gigabyte
 class Source:
     name: str
     path: Path
-    edition: object  # differs when the file does
+    edition: str | int  # an original's checksum, or the time at which a version was written
     metadata: Metadata
     thumbnail: Path | None = None  # stands in for an original that cannot be read
 
@@ -39,9 +47,9 @@ class Copies:
 
 def source_of(view: View, photo: Photo) -> Source:
     query = "SELECT path, checksum FROM photos WHERE id = ?"
-    path, checksum = view.store.db.execute(query, (photo.id,)).fetchone()
+    path, digest = view.store.db.execute(query, (photo.id,)).fetchone()
     metadata = _metadata(photo, SourceType.ALTERED if photo.generated else None)
-    return Source(photo.id, Path(path), checksum, metadata, view.store.thumbnail(photo.id))
+    return Source(photo.id, Path(path), digest, metadata, view.store.thumbnail(photo.id))
 
 
 def version_source(photo: Photo, version: Version) -> Source:
@@ -67,12 +75,13 @@ def copy_pictures(
     def copy(source: Source) -> tuple[list[Path], Failure | None]:
         recipe = (source.name, source.edition, source.metadata, max_side)
         try:
-            return output.keep(recipe) or copy_from(source.path, source, recipe), None
+            return output.keep(recipe) or copy_from(_unchanged(source), source, recipe), None
         except PictureError as error:
             if not (source.thumbnail and source.thumbnail.is_file()):
-                return [], Failure(source.path, f"{error} It was left out.")
-            stand_in = copy_from(source.thumbnail, source, (recipe, "thumbnail"))
-            return stand_in, Failure(source.path, f"{error} Its thumbnail was published instead.")
+                return [], Failure(source.path, f"{error}. It was left out.")
+            small = (recipe, "thumbnail")
+            stand_in = output.keep(small) or copy_from(source.thumbnail, source, small)
+            return stand_in, Failure(source.path, f"{error}. Its thumbnail was published instead.")
 
     copies = Copies({}, [])
     for index, (files, failure) in enumerate(run_batches(copy, sources, threads=_THREADS)):
@@ -89,6 +98,16 @@ def note_restored(view: View, copies: Mapping[str, Path]) -> None:
     view.restored.update(
         name for name, file in copies.items() if read_metadata(file).source_type == SourceType.ENHANCED
     )
+
+
+def _unchanged(source: Source) -> Path:
+    """Scanners reuse file names, and the picture that has this one now may be private."""
+    try:
+        if isinstance(source.edition, str) and checksum(source.path) != source.edition:
+            raise PictureError("the file has changed since this photo was added")
+    except OSError as error:
+        raise PictureError(cause_of(error)) from error
+    return source.path
 
 
 def _metadata(photo: Photo, source_type: str | None) -> Metadata:

@@ -46,12 +46,17 @@ def restore_pictures(
     """Subfolders keep their names under `out`. What an earlier run finished there is not done again."""
     if not pictures and entity is None:
         raise VedutaError("Name the pictures or folders to restore, or an entity with --entity.")
-    given = [*pictures, *([] if entity is None else _photos_of(store, entity))]
+    photos = [] if entity is None else _photos_of(store, entity)
+    # Another picture may lie at an offline photo's path.
+    offline = [Failure(photo.path, "the photo is offline") for photo in photos if photo.offline]
+    given = [*pictures, *(photo.path for photo in photos if not photo.offline)]
+    if not given:
+        return RestoredBatch([], offline)
     journal = Journal(out.resolve())
     inputs = _inputs(store, given, journal, settings, progress)
     finished = {each.key: journal.finished(each.key, each.path) for each in inputs.results}
     waiting = list({each.key: each for each in inputs.results if not finished[each.key]}.values())
-    failed = list(inputs.failed)
+    failed = offline + inputs.failed
 
     for each in inputs.results:
         if earlier := finished[each.key]:
@@ -68,9 +73,8 @@ def restore_pictures(
 
     results = [result for result in finished.values() if result]
     is_batch = entity is not None or len(given) > 1 or given[0].is_dir()
-    return RestoredBatch(
-        results, failed, write_reports(journal.folder, results, failed, settings) if is_batch else ()
-    )
+    reports = write_reports(journal.folder, results, failed, settings) if is_batch else ()
+    return RestoredBatch(results, failed, reports)
 
 
 def _inputs(
@@ -112,9 +116,8 @@ def _work(
     here = partial(run_job, store=store, progress=per_tile)
     with _scratch_in(out) as drafts:
         jobs = [Job(each.path, Path(drafts), settings, culture_of(store, each.photo)) for each in inputs]
-        for each, job, result in zip(
-            inputs, jobs, run_batches(run_job if ray else here, jobs, ray=ray), strict=True
-        ):
+        results = run_batches(run_job if ray else here, jobs, ray=ray)
+        for each, job, result in zip(inputs, jobs, results, strict=True):
             # A cluster's workers do not know the library's entities, so that check is made here.
             if ray and isinstance(result, Restored) and _entity_changed(store, result):
                 result = here(job)
@@ -139,11 +142,11 @@ def _record(store: Store, source: _Input, result: Restored, settings: Settings) 
         record_derivative(store, source.photo.id, result.output, "restored", details)
 
 
-def _photos_of(store: Store, name: str) -> list[Path]:
+def _photos_of(store: Store, name: str) -> list[Photo]:
     entity = find_entity(store, name)
     linked = "WHERE id IN (SELECT photo_id FROM photo_entities WHERE entity_id = ?) ORDER BY number"
     if photos := select_photos(store, linked, [entity.id]):
-        return [photo.path for photo in photos]
+        return photos
     raise VedutaError(f"The library has no photo of {entity.name}.")
 
 

@@ -1,5 +1,6 @@
 """`remove`: forgetting photos. Their files stay where they are."""
 
+import shutil
 from collections.abc import Sequence
 
 from veduta.catalogue.photos import Photo, find_photos
@@ -14,7 +15,11 @@ def remove(store: Store, references: Sequence[str]) -> Batch[Photo]:
         names = {name for photo in photos for name in db.execute(delete, (photo.id,)).fetchone()}
     for photo in photos:
         photo.thumbnail.unlink(missing_ok=True)
-    for file in store.cache.glob("*/*"):
-        if file.stem in names:
-            file.unlink(missing_ok=True)
+    for entry in [each for each in store.cache.glob("*/*") if each.stem in names]:
+        if entry.is_dir():
+            shutil.rmtree(entry, ignore_errors=True)
+        else:
+            entry.unlink(missing_ok=True)
+    if photos:
+        shutil.rmtree(store.downloads, ignore_errors=True)
     return Batch(photos, failed)

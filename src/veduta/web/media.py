@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from fastapi import APIRouter, Request
@@ -33,7 +34,7 @@ async def static(studio: Here, name: str) -> Response:
 @router.get("/thumbnails/{name}.jpg")
 def thumbnail(studio: Here, name: str) -> Response:
     if "-" in name:
-        return _send(studio.renditions.picture(find_version(studio.library.store, name).path, THUMBNAIL_SIDE))
+        return _send_version(studio, name, THUMBNAIL_SIDE)
     # A grid asks for dozens at once, so the database is left out: a removed photo has no thumbnail.
     if not name.isalnum():
         raise NotFoundError("There is no such file.")
@@ -43,14 +44,12 @@ def thumbnail(studio: Here, name: str) -> Response:
 @router.get("/pictures/{name}.jpg")
 def picture(studio: Here, name: str) -> Response:
     if "-" in name:
-        return _send(studio.renditions.picture(find_version(studio.library.store, name).path, PICTURE_SIDE))
+        return _send_version(studio, name, PICTURE_SIDE)
     photo = studio.photo(name)
-    try:
-        return _send(
-            photo.thumbnail if photo.offline else studio.renditions.picture(photo.path, PICTURE_SIDE)
-        )
-    except PictureError:  # damaged since it was added
-        return _send(photo.thumbnail)
+    if not photo.offline:
+        with suppress(PictureError):  # damaged since it was added
+            return _send(studio.renditions.picture(photo.id, photo.path, PICTURE_SIDE))
+    return _send(photo.thumbnail)
 
 
 @router.get("/heat/{photo_id}.jpg")
@@ -96,7 +95,12 @@ def campaign_file(studio: Here, job_id: str, number: int) -> Response:
 
 def _tiles(studio: Studio, photo_id: str) -> Path:
     photo = studio.photo(photo_id)
-    return studio.renditions.tiles(photo.thumbnail if photo.offline else photo.path)
+    return studio.renditions.tiles(photo.id, photo.thumbnail if photo.offline else photo.path)
+
+
+def _send_version(studio: Studio, name: str, side: int) -> Response:
+    found = find_version(studio.library.store, name)
+    return _send(studio.renditions.picture(found.photo_id, found.path, side))
 
 
 def _send(file: Path) -> Response:

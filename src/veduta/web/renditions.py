@@ -11,24 +11,27 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from veduta.catalogue.store import Store
 from veduta.pictures import read_picture
 from veduta.publish.tiles import write_tiles
 
-KEPT = {"pictures": 500, "tiles": 12, "archives": 6}
+KEPT = {"pictures": 500, "tiles": 12, "downloads": 6}
 
 
 class Renditions:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    """Each is named after the photo that it shows, or was made from, so that it goes with `remove`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._tiling = threading.Lock()  # a large scan takes gigabytes, so one at a time
 
-    def picture(self, path: Path, side: int) -> Path:
+    def picture(self, photo_id: str, path: Path, side: int) -> Path:
         def make(folder: Path) -> None:
             read_picture(path, side).image.save(folder / "picture.jpg", quality=90)
 
-        return self._cached("pictures", (_edition(path), side), make) / "picture.jpg"
+        return self._cached(self._entry("pictures", photo_id, path, side), make) / "picture.jpg"
 
-    def tiles(self, path: Path) -> Path:
+    def tiles(self, photo_id: str, path: Path) -> Path:
         """A folder of tiles, with the picture's size in `size.json`."""
 
         def make(folder: Path) -> None:
@@ -37,9 +40,9 @@ class Renditions:
                 write_tiles(image, folder)
             (folder / "size.json").write_text(json.dumps(image.size))
 
-        return self._cached("tiles", _edition(path), make)
+        return self._cached(self._entry("tiles", photo_id, path), make)
 
-    def archive(self, key: str, name: str, root: Path, files: Iterable[Path]) -> Path:
+    def archive(self, job_id: str, name: str, root: Path, files: Iterable[Path]) -> Path:
         """NAME.zip, which unpacks as one folder. Pictures do not compress, so nothing is."""
 
         def make(folder: Path) -> None:
@@ -47,24 +50,23 @@ class Renditions:
                 for file in files:
                     archive.write(file, Path(name, file.relative_to(root)))
 
-        return self._cached("archives", key, make) / f"{name}.zip"
+        return self._cached(self._store.downloads / job_id, make) / f"{name}.zip"
 
-    def _cached(self, kind: str, key: object, make: Callable[[Path], None]) -> Path:
-        entry = self._folder / kind / hashlib.sha256(ascii(key).encode()).hexdigest()[:24]
+    def _entry(self, kind: str, photo_id: str, path: Path, side: int | None = None) -> Path:
+        status = path.stat()
+        edition = ascii((path, status.st_size, status.st_mtime_ns, side))
+        return self._store.cache / kind / f"{photo_id}.{hashlib.sha256(edition.encode()).hexdigest()[:16]}"
+
+    def _cached(self, entry: Path, make: Callable[[Path], None]) -> Path:
         if not entry.is_dir():
             entry.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=self._folder) as scratch:
+            with TemporaryDirectory(dir=self._store.cache) as scratch:
                 Path(scratch, "draft").mkdir()
                 make(Path(scratch, "draft"))
                 with suppress(OSError):  # another request made it meanwhile
                     Path(scratch, "draft").rename(entry)
             with suppress(FileNotFoundError):  # or is pruning too
-                for old in sorted(entry.parent.iterdir(), key=os.path.getmtime)[: -KEPT[kind]]:
+                for old in sorted(entry.parent.iterdir(), key=os.path.getmtime)[: -KEPT[entry.parent.name]]:
                     shutil.rmtree(old)
         os.utime(entry)
         return entry
-
-
-def _edition(path: Path) -> tuple[Path, int, int]:
-    status = path.stat()
-    return path, status.st_size, status.st_mtime_ns

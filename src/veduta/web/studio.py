@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from veduta import Library
 from veduta.catalogue.photos import Photo
+from veduta.errors import VedutaError
 from veduta.publish import theme
 from veduta.publish.links import Links
 from veduta.publish.options import Site
@@ -37,7 +38,7 @@ class Studio:
         self.made = library.folder / "made"  # restorations, generated pictures, campaigns and exports
         self.jobs = Jobs()
         self.uploads = Uploads(library.folder, library.store.cache)
-        self.renditions = Renditions(library.store.cache / "studio")
+        self.renditions = Renditions(library.store)
         self.static = theme.static_files(HERE / "static")
         self._templates = theme.environment(HERE / "templates")
         self._templates.filters["unlocated"] = lambda message: self.uploads.unlocated(str(message))
@@ -49,6 +50,15 @@ class Studio:
     def photo(self, photo_id: str) -> Photo:
         """By id alone. `Library.photo` also takes paths, which a request must not be able to probe."""
         return self.library.view().photo(photo_id)
+
+    def original(self, photo_id: str) -> Path:
+        """A photo's file, to work from. Another picture may lie at an offline photo's path."""
+        photo = self.photo(photo_id)
+        if photo.offline:
+            raise VedutaError(
+                f"The original, {photo.path.name}, is offline. Connect its drive, or add it again."
+            )
+        return photo.path
 
     def finished(self, job_id: str | None, *kinds: str) -> Job | None:
         """The job whose result a page was asked to show."""

@@ -65,7 +65,7 @@ def remove_style(studio: Here, name: str) -> StyleSummary:
 @router.post("/generate", status_code=202)
 def generate(studio: Here, asked: Generating) -> Job:
     """Make promotional pictures in the library's folder `made/generated`."""
-    pictures = [studio.photo(asked.photo).path] if asked.photo else []
+    pictures = [studio.original(asked.photo)] if asked.photo else []
 
     def work(job: Job) -> object:
         options = asked.model_dump(exclude={"photo"})

@@ -71,12 +71,12 @@ def identify(studio: Here, photo_id: str) -> Job:
 @router.post("/photos/{photo_id}/caption", status_code=202)
 def caption(studio: Here, photo_id: str) -> Job:
     """Write a machine caption. It never replaces the cataloguer's."""
-    photo = studio.photo(photo_id)
+    original = studio.original(photo_id)
     return studio.jobs.submit(
         "caption",
         "Writing a caption",
-        LINKS.photo(photo.id),
-        lambda job: results_of(studio.library.caption([photo.path], progress=job.progress)),
+        LINKS.photo(photo_id),
+        lambda job: results_of(studio.library.caption([original], progress=job.progress)),
     )
 
 

@@ -93,12 +93,9 @@ def undo(studio: Here) -> Change:
 @router.post("/photos/{photo_id}/restore", status_code=202)
 def restore(studio: Here, photo_id: str, asked: Restoring) -> Job:
     """Restore a photo into the library's folder `made/restored`."""
-    photo = studio.photo(photo_id)
+    original, out = studio.original(photo_id), studio.made / "restored"
 
     def work(job: Job) -> object:
-        out = studio.made / "restored"
-        return results_of(
-            studio.library.restore([photo.path], out, **asked.model_dump(), progress=job.progress)
-        )
+        return results_of(studio.library.restore(original, out, **asked.model_dump(), progress=job.progress))
 
-    return studio.jobs.submit("restore", "Restoring", LINKS.photo(photo.id), work)
+    return studio.jobs.submit("restore", "Restoring", LINKS.photo(photo_id), work)
