@@ -1,8 +1,12 @@
+import shutil
+
+import numpy as np
 import pytest
 from archive import SECRETS, everything_in
 from PIL import Image
 from PIL.ExifTags import IFD
 
+from veduta import Edit
 from veduta.catalogue.derivatives import record_derivative
 from veduta.catalogue.entities import EntityDraft, FactDraft, save_entities
 from veduta.catalogue.public import without_paths
@@ -57,6 +61,48 @@ def test_generated_pictures_are_published_only_when_asked_for(veduta, archive, p
     assert len(list(out.glob("pictures/*-generated-*"))) == 1
     assert veduta("export", "site", "--out", out).code == 0
     assert "-generated-" not in everything_in(out)
+
+
+@pytest.mark.parametrize("added_again", [True, False])
+def test_a_picture_that_took_anothers_file_name_is_not_published_as_it(library, tmp_path, added_again):
+    scan = tmp_path / "scans" / "001.png"
+    scan.parent.mkdir()
+    Image.new("RGB", (64, 64), "red").save(scan)
+    library.add(scan)
+    (first,) = library.edit(scan, Edit(title="The red room")).results
+    Image.linear_gradient("L").save(scan)
+    if added_again:
+        assert library.add(scan).added == 1
+
+    (failure,) = library.export_site(tmp_path / "out").failed
+
+    assert failure.path == scan and "changed" in failure.reason
+    published = Image.open(tmp_path / "out" / "pictures" / f"{first.id}.jpg").convert("RGB")
+    assert np.mean(published, (0, 1)) == pytest.approx((255, 0, 0), abs=3)
+
+
+def test_a_restoration_that_joins_the_library_is_as_private_as_its_original(archive, photos, tmp_path):
+    made = shutil.copy(photos / "c.jpg", tmp_path / "restored.jpg")
+    record_derivative(archive.store, archive.photo("cat.jpg").id, made, "restored", {})
+    archive.add(made)
+    assert archive.export_csv(tmp_path / "records.csv").private_photos == 2
+
+    archive.edit("cat.jpg", Edit(private=False))
+    assert not archive.photo(made).private
+    archive.undo()
+    assert archive.photo(made).private
+    assert not archive.edit(made, Edit(private=False)).results[0].private
+
+
+def test_a_private_photo_that_is_cropped_past_recognition_stays_private(library, photos, tmp_path):
+    scan = tmp_path / "scan.png"
+    Image.open(photos / "a.jpg").save(scan)
+    library.add(scan)
+    library.edit(scan, Edit(private=True, title="The whole view"))
+    Image.open(photos / "a.jpg").crop((400, 200, 640, 420)).save(scan)
+
+    assert library.add(scan).added == 1
+    assert (library.photo(scan).title, library.photo(scan).private) == (None, True)
 
 
 def test_a_misspelt_column_is_an_error(veduta, archive, tmp_path):

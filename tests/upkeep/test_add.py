@@ -13,6 +13,7 @@ from PIL import Image
 from veduta import Library
 from veduta.catalogue.descriptions import describe, refresh
 from veduta.catalogue.embeddings import load_embeddings
+from veduta.pictures import xmp
 from veduta.pretrained.hub import derived_folder, model_folder
 
 
@@ -122,6 +123,17 @@ def test_a_file_saved_again_keeps_its_record_but_another_picture_does_not_inheri
         (None, False),
     ]
     assert [each["id"] for each in listed[:2]] == [pagoda, cat]
+
+
+def test_a_sidecar_that_is_written_or_changed_later_is_read(veduta, folder):
+    veduta("add", folder)
+
+    for title in ("Pagoda", "The pagoda from the lake"):
+        (folder / "a.xmp").write_bytes(xmp.rewrite(None, {"dc:title": title}))
+
+        assert counts(veduta("add", folder, "--json")) == (0, 1, 1)
+        assert veduta("show", "a.jpg", "--json").json["title"] == title
+    assert counts(veduta("add", folder, "--json")) == (0, 0, 2)
 
 
 def test_adding_again_and_listing_load_no_model(library, photos):

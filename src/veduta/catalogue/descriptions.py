@@ -25,6 +25,8 @@ FIELDS = (*TEXT_FIELDS, "keywords", "date", "position", "private", "extra")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _AT_ONCE = 5000
 _STRENGTH = {"file": 0, "catalogue": 1, "edit": 2}
+# Restored and generated files that were then added as photos, each with the photo that it was made from.
+_COPIES = "derivatives JOIN files USING (path) JOIN photos AS original ON original.id = derivatives.photo_id"
 
 
 def describe(store: Store, photo_id: str, kind: Kind, source: str, fields: Mapping[str, Any]) -> bool:
@@ -50,10 +52,11 @@ def refresh(store: Store, photo_ids: Iterable[str]) -> None:
     with store.transaction() as db:
         # In order of number, and many at once: FTS5 writes its buffer out whenever a rowid goes down.
         photos = db.execute(
-            "SELECT number, id, path FROM photos "
+            "SELECT number, id, path, private FROM photos "
             "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY number",
             (json.dumps(list(photo_ids)),),
         ).fetchall()
+        flipped: list[str] = []
         for start in range(0, len(photos), _AT_ONCE):
             records = [(photo, _record(db, photo["id"])) for photo in photos[start : start + _AT_ONCE]]
             rows = [_columns(record) | {"number": photo["number"]} for photo, record in records]
@@ -66,6 +69,10 @@ def refresh(store: Store, photo_ids: Iterable[str]) -> None:
                 "VALUES (?, ?, ?, ?, ?, ?)",
                 texts,
             )
+            flipped += [photo["id"] for photo, record in records if photo["private"] != record["private"]]
+        for each in flipped:
+            copies = db.execute(f"SELECT files.photo_id FROM {_COPIES} WHERE original.id = ?", (each,))
+            refresh(store, [row[0] for row in copies])
 
 
 def _record(db: sqlite3.Connection, photo_id: str) -> dict[str, Any]:
@@ -81,6 +88,9 @@ def _record(db: sqlite3.Connection, photo_id: str) -> dict[str, Any]:
         record |= fields | {"keywords": keywords, "extra": record["extra"] | (fields.get("extra") or {})}
         if "position" in fields:
             record["position_source"] = kind if fields["position"] else None
+    if record.get("private") is None:
+        of_private = f"SELECT 1 FROM {_COPIES} WHERE files.photo_id = ? AND original.private"
+        record["private"] = bool(db.execute(of_private, (photo_id,)).fetchone())
     return record
 
 
@@ -95,7 +105,7 @@ def _columns(record: dict[str, Any]) -> dict[str, Any]:
         "approximate": bool(date.get("approximate")),
         "latitude": latitude,
         "longitude": longitude,
-        "private": bool(record.get("private")),
+        "private": record["private"],
         "extra": json.dumps({k: v for k, v in record["extra"].items() if v is not None}, ensure_ascii=False),
     }
 

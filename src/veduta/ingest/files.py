@@ -15,7 +15,7 @@ class Sighting:
 
     path: Path
     size: int
-    modified_ns: int
+    modified_ns: int  # plus its sidecar's, so that a change to either shows
     checksum: str
 
 

@@ -1,5 +1,6 @@
 """Putting what was read from a file into the library."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,10 @@ from veduta.catalogue.store import Store
 from veduta.ingest.features import cache_features
 from veduta.ingest.files import Sighting, photo_at, record_file
 from veduta.ingest.reading import Reading
-from veduta.pictures import Metadata
+from veduta.pictures import Metadata, PictureError, read_metadata
 from veduta.pretrained.names import STRUCTURE_MODEL
+
+log = logging.getLogger(__name__)
 
 SAME_PICTURE = 0.95  # cosine of DINOv2 summaries
 
@@ -43,6 +46,7 @@ def file_photo(store: Store, file: Sighting, reading: Reading, model: str) -> tu
             db.execute("DELETE FROM files WHERE photo_id = ?", (photo_id,))
         else:
             db.execute(f"INSERT INTO photos ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+            _stay_private(store, photo_id, file.path)
         record_file(store, photo_id, file)
         save_embeddings(store, model, [photo_id], reading.meaning[None])
         save_embeddings(store, STRUCTURE_MODEL, [photo_id], reading.structure[None])
@@ -52,6 +56,17 @@ def file_photo(store: Store, file: Sighting, reading: Reading, model: str) -> tu
         save_thumbnail(store, photo_id, reading.thumbnail)
         cache_features(store, photo_id, reading.features)
     return photo_id, not earlier
+
+
+def read_words_again(store: Store, photo_id: str, path: Path) -> bool:
+    """For a known picture whose sidecar may have changed. Tells whether it had."""
+    try:
+        fields = embedded_fields(read_metadata(path))
+    except PictureError:  # gone since its checksum was taken
+        return False
+    if changed := describe(store, photo_id, "file", "", fields):
+        refresh(store, [photo_id])
+    return changed
 
 
 def photo_with(store: Store, checksum: str) -> str | None:
@@ -106,6 +121,14 @@ def _earlier_version(store: Store, reading: Reading) -> str | None:
         (before, str(reading.path)),
     ).fetchone()
     return None if worth_keeping else before
+
+
+def _stay_private(store: Store, photo_id: str, path: Path) -> None:
+    """What replaces a private photo's file may be that very photo, cropped or heavily retouched."""
+    query = "SELECT 1 FROM files JOIN photos ON id = photo_id WHERE files.path = ? AND private"
+    if store.db.execute(query, (str(path),)).fetchone():
+        describe(store, photo_id, "file", "replaced", {"private": True})
+        log.warning("%s replaced a private photo, and is private too. `edit --public` changes that.", path)
 
 
 def _free_id(store: Store, checksum: str) -> str:

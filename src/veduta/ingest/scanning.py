@@ -10,9 +10,9 @@ from veduta.catalogue.photos import photos_under
 from veduta.catalogue.store import Store
 from veduta.ingest.features import trim_cache
 from veduta.ingest.files import Sighting, locate, record_file
-from veduta.ingest.filing import file_photo, photo_with
+from veduta.ingest.filing import file_photo, photo_with, read_words_again
 from veduta.ingest.reading import read_batch
-from veduta.pictures import cause_of, checksum
+from veduta.pictures import cause_of, checksum, find_sidecar
 from veduta.pretrained.encoders import BATCH
 from veduta.progress import Progress
 from veduta.results import Failure
@@ -68,15 +68,16 @@ def _changed(store: Store, paths: Sequence[Path], result: Scan) -> Iterator[Sigh
     """The files whose size or time is not on record. The others are never opened."""
     for path in paths:
         try:
-            status = path.stat()
+            status, sidecar = path.stat(), find_sidecar(path)
+            modified = status.st_mtime_ns + (sidecar.stat().st_mtime_ns if sidecar else 0)
             row = store.db.execute(
                 "SELECT photo_id FROM files WHERE (path, size, modified_ns) = (?, ?, ?)",
-                (str(path), status.st_size, status.st_mtime_ns),
+                (str(path), status.st_size, modified),
             ).fetchone()
             if row:
                 result.seen.append(row["photo_id"])
             else:
-                yield Sighting(path, status.st_size, status.st_mtime_ns, checksum(path))
+                yield Sighting(path, status.st_size, modified, checksum(path))
         except OSError as error:
             result.failed.append(Failure(path, cause_of(error)))
 
@@ -90,6 +91,8 @@ def _unknown(store: Store, files: list[Sighting], result: Scan) -> dict[Path, li
                 if photo_id := photo_with(store, file.checksum):
                     record_file(store, photo_id, file)
                     result.seen.append(photo_id)
+                    if find_sidecar(file.path) and read_words_again(store, photo_id, file.path):
+                        result.updated.add(photo_id)
                 else:
                     groups.setdefault(file.checksum, []).append(file)
     return {group[0].path: group for group in groups.values()}

@@ -1,5 +1,6 @@
 """The metadata blocks of a file, found but not yet interpreted."""
 
+import os
 import struct
 from collections.abc import Callable
 from contextlib import suppress
@@ -119,11 +120,16 @@ def read_exif(blocks: Blocks, load: Callable[[], Image.Exif]) -> None:
             blocks.dpi = _resolution(across, down) or blocks.dpi
 
 
-def read_sidecar(path: Path) -> bytes | None:
+def find_sidecar(path: Path) -> Path | None:
     """darktable and digiKam write scan.tif.xmp; Lightroom and Bridge write scan.xmp."""
-    for name in (f"{base}.{suffix}" for base in (path.name, path.stem) for suffix in ("xmp", "XMP")):
-        with suppress(OSError):
-            return path.with_name(name).read_bytes()
+    names = (f"{base}.{suffix}" for base in (path, path.with_suffix("")) for suffix in ("xmp", "XMP"))
+    return next(map(Path, filter(os.path.isfile, names)), None)
+
+
+def read_sidecar(path: Path) -> bytes | None:
+    with suppress(OSError):
+        if sidecar := find_sidecar(path):
+            return sidecar.read_bytes()
     return None
 
 
