@@ -51,6 +51,9 @@ class CompiledTower:
             "INFERENCE_NUM_THREADS": int(os.environ.get("OMP_NUM_THREADS", "0").partition(",")[0] or 0),
             "ENABLE_CPU_PINNING": False,
         }
+        if tower == "text_tower":
+            # The compiled graph, without the weights: one megabyte, which more than halves the loading.
+            settings |= {"CACHE_DIR": str(folder / "compiled"), "CACHE_MODE": "OPTIMIZE_SIZE"}
         network = core.compile_model(folder / "tower.xml", "CPU", settings)
         self._streams = network.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
         self._idle: SimpleQueue[Any] = SimpleQueue()
