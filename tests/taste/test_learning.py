@@ -6,7 +6,7 @@ from skimage.color import rgb2lab
 
 from veduta.diffusion.colour import apply_map
 from veduta.taste.apply import apply_style
-from veduta.taste.descriptors import SIZES, salient_share
+from veduta.taste.descriptors import salient_share
 from veduta.taste.grades import effect_of, made_visible, with_true_ends, with_words
 from veduta.taste.learning import learn_style, read_look
 from veduta.taste.sliders import grade_of
@@ -83,7 +83,7 @@ def test_a_map_is_not_faded_when_its_photos_reach_black_and_white():
 
 def test_either_half_of_the_descriptors_may_be_missing(images):
     both = learn_style("both", images[:2], "warm", ["A pagoda"]).descriptors
-    assert {name: array.shape for name, array in vars(both).items()} == {k: (n,) for k, n in SIZES.items()}
+    assert [array.shape for array in vars(both).values()] == [(128,), (5,), (1,), (768,), (768,)]
     words = learn_style("words", [], "warm").descriptors
     assert words.colour is None and 0.5 < words.text @ both.text < 0.999  # the caption counts too
     assert learn_style("photos", images[:1]).descriptors.text is None

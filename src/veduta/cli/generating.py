@@ -8,6 +8,7 @@ import typer
 
 from veduta.cli.options import Certificate
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar
+from veduta.generate.request import RADIUS
 
 app = typer.Typer()
 
@@ -48,7 +49,7 @@ def generate(
     strength: Annotated[
         float, typer.Option(metavar="0..2", help="Scales the change: 0 leaves the photo.")
     ] = 1.0,
-    radius: Radius = 400,
+    radius: Radius = RADIUS,
     backbone: Backbone = None,
     certificate: Certificate = None,
     as_json: Json = False,
@@ -81,7 +82,7 @@ def tune(
     minutes: Annotated[float, typer.Option(metavar="N", help="How long to train.")] = 5,
     backbone: Backbone = None,
     seed: Annotated[int, typer.Option(metavar="N", help="For the order of the photos and the noise.")] = 0,
-    radius: Radius = 400,
+    radius: Radius = RADIUS,
     as_json: Json = False,
 ) -> None:
     """Adapt the generator to this library and a style. Run it again to resume, or to go further."""

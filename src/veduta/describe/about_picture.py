@@ -89,9 +89,8 @@ def _answer(store: Store, question: str, path: Path, subject: Subject, model: st
     answer = Answer(None, note="The library does not recognise what the picture shows.")
     if subject.entities and not _LOOKS.search(said):
         answer = _from_graph(store, "Where is it?" if _WHERE_TAKEN.fullmatch(said) else question, subject)
-    if answer.answer or not (
-        _is_about_looks(said) or (asks_name and not re.search(f"{_THING}|name|called", said))
-    ):
+    asks_what_it_is = asks_name and not re.search(f"{_THING}|name|called", said)
+    if answer.answer or not (_is_about_looks(said) or asks_what_it_is):
         return answer
     seen = seen_in(path, question, model, [entity.name for entity in subject.entities])
     if not seen:

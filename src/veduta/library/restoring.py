@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from veduta.catalogue.derivatives import Derivative, list_derivatives
 from veduta.catalogue.photos import find_photo
-from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths
+from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths, as_text
 from veduta.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -39,4 +39,4 @@ class Restoring(Base):
 
     def derivatives(self, photo: AnyPath) -> list[Derivative]:
         """The restored and generated files that were made from a photo, oldest first."""
-        return list_derivatives(self.store, find_photo(self.store, str(photo)).id)
+        return list_derivatives(self.store, find_photo(self.store, as_text(photo)).id)

@@ -19,15 +19,8 @@ from veduta.pictures.signing import new_picture
 # The tags of the first directory that describe the picture rather than how its pixels were stored.
 _DESCRIPTIVE = {
     *(Base.DocumentName, Base.ImageDescription, Base.Make, Base.Model, Base.PageName, Base.PageNumber),
-    *(
-        Base.Software,
-        Base.DateTime,
-        Base.Artist,
-        Base.HostComputer,
-        Base.Copyright,
-        Base.Rating,
-        Base.ImageID,
-    ),
+    *(Base.Software, Base.DateTime, Base.Artist, Base.HostComputer, Base.Copyright),
+    *(Base.Rating, Base.ImageID),
     *(Base.XPTitle, Base.XPComment, Base.XPAuthor, Base.XPKeywords, Base.XPSubject),
 }
 # These point into the old file, or give its size.
@@ -65,13 +58,11 @@ def _carried_over(page: Page, provenance: Provenance) -> Blocks:
     # A restored picture that was generated in the first place must go on saying so.
     source_type = page.metadata.source_type if page.metadata.generated else provenance.source_type
     # Only what the file's own blocks do not say already: a list of authors or a translation stays as it is.
-    stated = as_xmp(
-        interpret(replace(old, sidecar=None, iptc=old.iptc if page.origin.suffix != ".png" else None))
-    )
+    iptc = None if page.origin.suffix == ".png" else old.iptc
+    stated = as_xmp(interpret(replace(old, sidecar=None, iptc=iptc)))
     wanted = as_xmp(replace(page.metadata, source_type=source_type))
-    changes = dict.fromkeys(_STALE_XMP) | {
-        key: new for key, new in wanted.items() if new and new != stated[key]
-    }
+    changes = dict.fromkeys(_STALE_XMP)
+    changes |= {key: new for key, new in wanted.items() if new and new != stated[key]}
     exif = _writable({tag: value for tag, value in old.exif.items() if tag in _DESCRIPTIVE})
     if text_of(exif.get(Base.ImageDescription)).startswith(('{"shape"', "ImageJ=", "<?xml")):
         del exif[Base.ImageDescription]  # the old layout, which scientific readers would believe

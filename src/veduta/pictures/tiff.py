@@ -147,9 +147,8 @@ def _stored_rows(page: TiffPage, height: int) -> Iterator[np.ndarray]:
         for top in range(0, length, height):
             handle.seek(page.dataoffsets[0] + top * width * samples * page.dtype.itemsize)
             count = min(height, length - top) * width * samples
-            yield handle.read_array(page.parent.byteorder + page.dtype.char, count).reshape(
-                -1, width, samples
-            )
+            rows = handle.read_array(page.parent.byteorder + page.dtype.char, count)
+            yield rows.reshape(-1, width, samples)
     else:
         done = 0
         for data, (_, _, top, left, _), shape in page.segments(maxworkers=1, buffersize=2**24):

@@ -23,6 +23,7 @@ from veduta.publish.view import View
 SCHEMA = Namespace("https://schema.org/")
 RELATION, CATEGORY, PHOTO = (Namespace(f"{OWN}{kind}:") for kind in ("relation", "category", "photo"))
 
+_PREFIXES = {"schema": SCHEMA, "dcterms": DCTERMS, "relation": RELATION, "category": CATEGORY}
 _SYNTAX = {".ttl": "turtle", ".jsonld": "json-ld", ".json": "json-ld", ".rdf": "xml", ".nt": "nt"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _OSM_CREDIT = "Contains data © OpenStreetMap contributors, under the Open Database License."
@@ -45,12 +46,7 @@ def export_rdf(store: Store, path: Path) -> Path:
 
 def _graph(store: Store) -> Graph:
     graph = Graph(bind_namespaces="core")
-    for name, iri in {
-        "schema": SCHEMA,
-        "dcterms": DCTERMS,
-        "relation": RELATION,
-        "category": CATEGORY,
-    }.items():
+    for name, iri in _PREFIXES.items():
         graph.bind(name, iri)
     photos = {photo.id: photo for photo in View(store, Disclosure()).photos()}
     links = [

@@ -37,9 +37,8 @@ def shortlist(store: Store, query: np.ndarray, count: int, allowed: np.ndarray |
         return scores[best], part["number"][best]
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        scores, numbers = map(
-            np.concatenate, zip(*pool.map(best_in, range(0, len(records), _SLICE)), strict=True)
-        )
+        parts = pool.map(best_in, range(0, len(records), _SLICE))
+    scores, numbers = map(np.concatenate, zip(*parts, strict=True))
     return numbers[_largest(scores, count)].tolist()
 
 
@@ -47,9 +46,7 @@ def current_index(store: Store, dimensions: int) -> np.ndarray:
     """The index of the library's model, with whatever was embedded since it was last used."""
     file = store.cache / "index" / hashlib.sha256(store.model.encode()).hexdigest()[:16]
     layout = np.dtype([("serial", "<i8"), ("number", "<i8"), ("scale", "<f4"), ("code", "i1", dimensions)])
-    newest = store.db.execute(
-        "SELECT max(serial) FROM embeddings WHERE model = ?", (store.model,)
-    ).fetchone()[0]
+    [[newest]] = store.db.execute("SELECT max(serial) FROM embeddings WHERE model = ?", (store.model,))
     records = _mapped(file, layout)
     if _is_in_step(store, records) and records["serial"][-1] == newest:
         return records

@@ -59,12 +59,10 @@ class Probe:
         centred = vectors - self.centre
         penalty = RIDGE * max(float(np.square(centred).sum(axis=1).mean()), 0.05)
         if len(vectors) < vectors.shape[1]:  # the same answer, from the smaller system
-            self.votes = np.linalg.solve(centred @ centred.T + penalty * np.eye(len(vectors)), centred)
+            votes = np.linalg.solve(centred @ centred.T + penalty * np.eye(len(vectors)), centred)
         else:
-            self.votes = np.linalg.solve(
-                centred.T @ centred + penalty * np.eye(vectors.shape[1]), centred.T
-            ).T
-        self.votes = self.votes.astype(np.float32)
+            votes = np.linalg.solve(centred.T @ centred + penalty * np.eye(vectors.shape[1]), centred.T).T
+        self.votes = votes.astype(np.float32)
 
     def __call__(self, vector: np.ndarray) -> np.ndarray:
         return self.votes @ (vector - self.centre)

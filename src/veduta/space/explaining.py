@@ -19,10 +19,8 @@ GAP = 12
 
 def saliency_map(store: Store, image: Image.Image) -> np.ndarray:
     """(16, 16) over the whole picture, with 1 at the peak. Before `learn` it is DINOv2's own attention."""
-    whole = read_structure([image])
-    saliency = learned_saliency(
-        trained(load_part(store, "recognition")), whole.patches[0], whole.attention[0]
-    )
+    whole, model = read_structure([image]), trained(load_part(store, "recognition"))
+    saliency = learned_saliency(model, whole.patches[0], whole.attention[0])
     return (saliency / saliency.max()).reshape(SIDE, SIDE)
 
 

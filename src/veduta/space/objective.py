@@ -31,23 +31,18 @@ class Objective(nn.Module):
         super().__init__()
         self.lessons, self.rows, self.graph = lessons, rows, graph
         self.random, self.generator = np.random.default_rng(seed), torch.Generator().manual_seed(seed)
-        self.entity_ids = np.unique([each for row in rows for each in lessons.examples[row].shown]).astype(
-            int
-        )
+        taught = {each for row in rows for each in lessons.examples[row].shown}
+        self.entity_ids = np.array(sorted(taught), int)
         self.shown, self.refused = self._mask("shown"), self._mask("refused")
-        kinds = np.unique([lessons.categories[each] or "" for each in self.entity_ids], return_inverse=True)[
-            1
-        ]
+        kinds = np.array([lessons.categories[each] or "" for each in self.entity_ids], str)
         self.rivals = kinds[:, None] == kinds
         # Each entity's row in the graph, where it has one.
         self.in_graph = np.isin(self.entity_ids, graph.entity_ids)
         self.nodes = np.searchsorted(graph.entity_ids, self.entity_ids) * self.in_graph
 
         size, width = lessons.meaning.shape[1], lessons.tokens.shape[-1]
-        self.names = np.array(
-            [lessons.names.get(each, np.zeros(size)) for each in self.entity_ids], np.float32
-        )
-        self.names = self.names.reshape(-1, size)
+        names = [lessons.names.get(each, np.zeros(size)) for each in self.entity_ids]
+        self.names = np.array(names, np.float32).reshape(-1, size)
         self.frozen_entities = (self.shown.T @ lessons.meaning + self.names) / self.shown.sum(0)[:, None]
 
         self.network = HeritageNetwork(width, size)
@@ -165,6 +160,5 @@ def total_loss(terms: dict[str, Tensor]) -> Tensor:
 
 
 def _tensor(array: np.ndarray) -> Tensor:
-    return torch.from_numpy(array.astype(np.float32) if array.dtype == np.float64 else array).to(
-        best_device()
-    )
+    array = array.astype(np.float32) if array.dtype == np.float64 else array
+    return torch.from_numpy(array).to(best_device())

@@ -65,9 +65,8 @@ class Recogniser:
             progress("Naming photos", start, len(photo_ids))
             ids = photo_ids[start : start + CHUNK]
             sketches = library_sketches(self.store, ids, keep=keep)
-            codes = (
-                list(encode(self.model, library_grids(self.store, ids))) if self.model else [None] * len(ids)
-            )
+            grids = library_grids(self.store, ids)  # read only if there is a model
+            codes = list(encode(self.model, grids)) if self.model else [None] * len(ids)
             for photo, sketch, code in zip(get_photos(self.store, ids), sketches, codes, strict=True):
                 year = middle_year(photo.date.earliest, photo.date.latest) if photo.date else None
                 refused = self.store.db.execute(

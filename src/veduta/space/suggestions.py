@@ -80,9 +80,8 @@ def worth_examining(recogniser: Recogniser, among: Sequence[str] | None = None) 
     while rows := cursor.fetchmany(_SCAN):
         ids, vectors = load_embeddings(store, store.model, [row[0] for row in rows])
         if ids:
-            best = nlargest(
-                MOST_EXAMINED, [*best, *zip((vectors @ centres.T).max(axis=1).tolist(), ids, strict=True)]
-            )
+            nearness = (vectors @ centres.T).max(axis=1).tolist()
+            best = nlargest(MOST_EXAMINED, [*best, *zip(nearness, ids, strict=True)])
     return sorted(each for _, each in best)
 
 

@@ -49,18 +49,14 @@ class Trainer:
             )
             for _ in track(range(int(np.clip(8 * len(rows) // BATCH, 40, 120))), task, self.progress):
                 optimiser.zero_grad()
-                total_loss(
-                    {name: loss for name, loss in objective.losses() if name not in self.without}
-                ).backward()
+                terms = {name: loss for name, loss in objective.losses() if name not in self.without}
+                total_loss(terms).backward()
                 optimiser.step()
         self.latest = objective.embedding
 
         model = {name: value.cpu().numpy() for name, value in objective.network.state_dict().items()}
-        codes, shown, meaning = (
-            lesson_codes(model, lessons, rows),
-            objective.shown[rows],
-            lessons.meaning[rows],
-        )
+        codes = lesson_codes(model, lessons, rows)
+        shown, meaning = objective.shown[rows], lessons.meaning[rows]
         return model | {
             "entity_ids": objective.entity_ids,
             "entity_names": objective.names,

@@ -80,11 +80,8 @@ def fit_weighing(trials: Sequence[Trial], reweigh: bool = True) -> Weighing:
     weighing = Weighing(_WEIGHTS + directions @ _most_probable(_naming_loss(trials, directions), floor))
 
     # A photo whose own entity is struck out stands in for a picture of something that was never taught.
-    pairs = [
-        (evidence, stranger)
-        for evidence, shown in trials
-        if len((stranger := evidence.without(shown)).similar)
-    ]
+    struck = ((evidence, evidence.without(shown)) for evidence, shown in trials)
+    pairs = [(evidence, stranger) for evidence, stranger in struck if stranger.similar]
     if not pairs:
         return weighing
     inputs = np.array([[weighing.familiarity(each) for each in pair] for pair in pairs]).transpose(1, 0, 2)
@@ -94,9 +91,8 @@ def fit_weighing(trials: Sequence[Trial], reweigh: bool = True) -> Weighing:
     def gate_loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
         margins = signed @ (_GATE + _GATE_SPREADS * steps)
         slopes = -shares * np.exp(-np.logaddexp(0, margins))
-        return (shares * np.logaddexp(0, -margins)).sum(), np.einsum(
-            "sn,snf->f", slopes, signed
-        ) * _GATE_SPREADS
+        loss = (shares * np.logaddexp(0, -margins)).sum()
+        return loss, np.einsum("sn,snf->f", slopes, signed) * _GATE_SPREADS
 
     # However the held-out photos fall, an unfamiliar picture must stay less likely than a familiar one.
     floor = (np.array([-np.inf, 2, 0, 0]) - _GATE) / _GATE_SPREADS

@@ -7,11 +7,10 @@ import torch
 from PIL import Image
 
 from veduta.pretrained.encoders import embed_pictures, embed_texts, read_structure
-from veduta.taste.preference import HIDDEN, evidence_of, preference_model, sample_pixels
+from veduta.taste.preference import evidence_of, preference_model, sample_pixels
 from veduta.taste.style import Descriptors
-from veduta.taste.texture import BANDS, band_energies
+from veduta.taste.texture import band_energies
 
-SIZES = {"colour": HIDDEN, "bands": BANDS, "salient": 1, "picture": 768, "text": 768}
 LARGEST_SET = 16  # the most photos that the preference model was trained to read at once
 ENCODED_PHOTOS = 8  # the mean of this many embeddings is close to the mean of all
 ENCODED_CAPTIONS = 8

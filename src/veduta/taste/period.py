@@ -93,11 +93,9 @@ def _fit(start: np.ndarray, anchors: Tensor, period_looks: Tensor) -> np.ndarray
     # Only tone, overall saturation and toning move: matching hue by hue would copy the period's subjects.
     moves = torch.zeros(6 + 1 + 8, requires_grad=True)
     spread = torch.zeros(len(moves), first.shape[1])
-    spread[:6, CURVES], spread[6, SATURATION], spread[7:, TONING] = (
-        torch.eye(6).repeat(1, 3),
-        2,
-        torch.eye(8) / 3,
-    )
+    spread[:6, CURVES] = torch.eye(6).repeat(1, 3)
+    spread[6, SATURATION] = 2
+    spread[7:, TONING] = torch.eye(8) / 3
     optimiser, effect = torch.optim.Adam([moves]), effect_of(first)
     for step in range(STEPS):
         optimiser.param_groups[0]["lr"] = 0.015 * (1 - step / STEPS)

@@ -52,9 +52,9 @@ class Guard:
         if not self.token:
             # A hostile site can point its own name at this machine, but cannot change the Host it sends.
             host = re.sub(r":\d+$", "", request.headers.get("host", ""))
-            return (
-                None if is_loopback(host) else _refuse(request, 403, "The studio answers only as localhost.")
-            )
+            if is_loopback(host):
+                return None
+            return _refuse(request, 403, "The studio answers only as localhost.")
         if request.method == "GET" and self._is_token(request.query_params.get("token")):
             welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
             welcome.set_cookie(_COOKIE, self.token, httponly=True, samesite="lax")
@@ -76,11 +76,9 @@ def _check_origin(request: Request) -> Response | None:
         "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
     )
     follows_a_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
-    return (
-        _refuse(request, 403, "Other sites may not use the studio.")
-        if is_foreign and not follows_a_link
-        else None
-    )
+    if is_foreign and not follows_a_link:
+        return _refuse(request, 403, "Other sites may not use the studio.")
+    return None
 
 
 def _check_size(request: Request) -> Response | None:

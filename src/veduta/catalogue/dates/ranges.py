@@ -25,11 +25,8 @@ def parse_date(text: str, habits: Habits = _NO_HABITS, *, lenient: bool = False)
     text = text.strip()
     if len(text) > MAX_LENGTH or not re.search(r"\d|\b[XVxv][IVXivx]*", text):
         return None
-    simple = (
-        text
-        if text.isascii() and text.replace("-", "").isdigit() and text[-1] != "-"
-        else simplify(text, lenient)
-    )
+    is_plain = text.isascii() and text.replace("-", "").isdigit() and text[-1] != "-"
+    simple = text if is_plain else simplify(text, lenient)
     if simple is None:
         return None
     approximate = _DOUBT.search(simple) is not None
@@ -78,15 +75,11 @@ def _pair(left: str, right: str, habits: Habits) -> Span | None:
     if end is None:
         return None
     start = parse_point(left, habits)
+    ends_on_a_day = end[0] == end[1] and ("M" in right or "." in right)
     if start is None and CENTURY in right:
         start = parse_point(left + CENTURY, habits)
     elif start is None and "M" in left:
         start = parse_point(f"{left} {end[1].year}", habits)
-    elif (
-        start is None
-        and end[0] == end[1]
-        and re.fullmatch(r"\d\d?\.?", left)
-        and ("M" in right or "." in right)
-    ):
+    elif start is None and ends_on_a_day and re.fullmatch(r"\d\d?\.?", left):
         start = parse_point(f"{end[0].year}-{end[0].month}-{left}", habits)
     return (start[0], end[1]) if start and start[0] <= end[1] else None

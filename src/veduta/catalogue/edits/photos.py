@@ -48,9 +48,8 @@ def edit_photos(store: Store, references: Sequence[str | Path], edit: Edit) -> B
             _edit_links(store, photo.id, links, "entities" in edit.reset, reversal)
         if changed := {each[0] for each in (*reversal.fields, *reversal.links)}:
             refresh(store, changed)
-            record_change(
-                store, _summary([each for each in photos if each.id in changed], links, reversal), reversal
-            )
+            summary = _summary([each for each in photos if each.id in changed], links, reversal)
+            record_change(store, summary, reversal)
         return Batch(get_photos(store, [photo.id for photo in photos]), failed)
 
 
@@ -110,9 +109,8 @@ def _linkable(store: Store, name: str) -> Entity:
 
 def _edit_fields(store: Store, photo: Photo, edit: Edit, values: dict[str, Any], reversal: Reversal) -> None:
     before = edited_fields(store, photo.id)
-    after = {
-        name: value for name, value in before.items() if name.partition(":")[0] not in edit.reset
-    } | values
+    after = {name: value for name, value in before.items() if name.partition(":")[0] not in edit.reset}
+    after |= values
     if edit.keywords is not None or edit.add_keywords or edit.remove_keywords:
         words: dict[str, str] = {}
         for word in (*(photo.keywords if edit.keywords is None else edit.keywords), *edit.add_keywords):

@@ -156,9 +156,8 @@ def _report(
         is_parent = not record.files and any(each.casefold() in parents for each in record.ids)
         if not (row.match.photos or record.entity or is_parent):
             unmatched_rows.append(UnmatchedRow(record.row, name))
-        for other in sorted(
-            {first_row.setdefault(photo, record.row) for photo in row.match.photos} - {record.row}
-        ):
+        firsts = {first_row.setdefault(photo, record.row) for photo in row.match.photos}
+        for other in sorted(firsts - {record.row}):
             problems.append(
                 f"Rows {other} and {record.row} describe the same picture, which keeps what both say."
             )

@@ -200,23 +200,15 @@ class _Reader:
             codes = [each for each in unknown(_CODE.fullmatch) if self.variety(each) > 0.9]
             # Plain numbers further right are heights and prices.
             first = next(iter(self.samples))
-            self.take(
-                "id", [each for each in codes if each == first or self.share(each, _has_letter) > 0.5][:1]
-            )
+            ids = [each for each in codes if each == first or self.share(each, _has_letter) > 0.5]
+            self.take("id", ids[:1])
         # Only where the headers say nothing: a guessed title is published, and a stray column is not.
         if not self.roles.keys() & {"title", "description", "creator", "keywords", "entity"}:
             prose = [each for each in unknown(_is_prose) if self.variety(each) > 0.5]
-            self.take(
-                "title", [each for each in prose if self.share(each, lambda cell: len(cell) < 100) > 0.7][:1]
-            )
-            self.take(
-                "description",
-                [
-                    each
-                    for each in prose
-                    if each in self.free and self.share(each, lambda cell: len(cell) > 50) > 0.5
-                ][:1],
-            )
+            short = [each for each in prose if self.share(each, lambda cell: len(cell) < 100) > 0.7]
+            long = [each for each in prose if self.share(each, lambda cell: len(cell) > 50) > 0.5]
+            self.take("title", short[:1])
+            self.take("description", [each for each in long if each in self.free][:1])
 
     def find_coordinates(self, headers: list[str]) -> None:
         if len(headers) != 2:

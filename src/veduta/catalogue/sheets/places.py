@@ -14,6 +14,7 @@ from veduta.tables import plain_text
 _NOT_FACTS = ("file", "photo_id", "id", "parent", "title", "latitude", "longitude", "position", "approximate")
 _LONGEST_LIST_ITEM = 80
 _MAX_DEPTH = 20
+_NAME_AND_REMARK = re.compile(r"([^()]+?) ?\([^()]+\)\.?")
 
 
 def describes_places(header: list[str], roles: Roles) -> bool:
@@ -73,23 +74,18 @@ def _facts(header: str, cell: str, is_prose: bool) -> list[FactDraft]:
     # A Wikidata query calls a column "architectLabel", and writes a bare year as its first of January.
     relation = spaced(re.sub(r" \(\d+\)$|(?<=[a-z])Label$", "", header).strip(" *")).lower()
     values = split_list(re.sub(r"(?:-01-01)?T00:00:00Z$", "", cell))
-    if is_prose or any(
-        len(value) > _LONGEST_LIST_ITEM or value.count("(") != value.count(")") for value in values
-    ):
+    is_cut = any(value.count("(") != value.count(")") for value in values)
+    if is_prose or is_cut or any(len(value) > _LONGEST_LIST_ITEM for value in values):
         values = [cell]
     facts = []
     for value in values:
         if not headings.key(value) or headings.cell_is(value, "unknown"):
             continue
         # In "G.W. Babcock (Walla Walla)" the town is no part of the name, and not where the building is.
-        person = (
-            re.fullmatch(r"([^()]+?) ?\([^()]+\)\.?", value) if headings.has_word(header, "people") else None
-        )
-        facts += (
-            [FactDraft(relation, person[1]), FactDraft(f"{relation} note", value)]
-            if person
-            else [FactDraft(relation, value)]
-        )
+        if headings.has_word(header, "people") and (person := _NAME_AND_REMARK.fullmatch(value)):
+            facts += [FactDraft(relation, person[1]), FactDraft(f"{relation} note", value)]
+        else:
+            facts.append(FactDraft(relation, value))
     return facts
 
 

@@ -39,9 +39,8 @@ class Locator:
             position = parse_position(*cells) or parse_position(cells[0])
             if len(headers) == 1 and _LONGITUDE_FIRST.search(headers[0]):
                 position = parse_position(cells[0], longitude_first=True)
-            if position is None and not all(
-                headings.cell_is(cell, "unknown") or not headings.key(cell) for cell in cells
-            ):
+            said = (cell for cell in cells if headings.key(cell) and not headings.cell_is(cell, "unknown"))
+            if position is None and any(said):
                 advice = " O may be east or west: write E or W." if _O.search(cells[-1]) else ""
                 self._problems.append(
                     f"Row {number}: {' and '.join(map(repr, cells))} is not a latitude and longitude.{advice}"

@@ -75,9 +75,8 @@ class RecordReader:
         fields["keywords"] = self._keywords(left)
         fields["position"] = self._locator.read(row.number, left)
         fields["private"] = self._is_private(left)
-        record.fields = {name: value for name, value in fields.items() if value} | self._dater.read(
-            row.number, left
-        )
+        record.fields = {name: value for name, value in fields.items() if value}
+        record.fields |= self._dater.read(row.number, left)
         record.shows = self._entities(cells, left)
         if left:
             record.fields["extra"] = {
@@ -111,9 +110,8 @@ class RecordReader:
     def _keywords(self, left: dict[str, str]) -> list[str]:
         words: list[str] = []
         for header in self._filled("keywords", left):
-            words += split_list(
-                plain_text(left.pop(header)), _COMMA if header in self._comma_lists else _LIST
-            )
+            separator = _COMMA if header in self._comma_lists else _LIST
+            words += split_list(plain_text(left.pop(header)), separator)
         return list(dict.fromkeys(words))
 
     def _entities(self, cells: dict[str, str], left: dict[str, str]) -> list[str]:

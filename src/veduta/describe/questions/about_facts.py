@@ -59,14 +59,9 @@ def answer_with_facts(selection: Selection) -> Answer:
         return _all_values(selection, targets)
     if not targets and not words:
         # In "what grade is X", the word was found in one of its facts, and that fact is the answer.
-        asks_which_one = selection.subjects and [p.role for p in question.pieces] == [
-            "which",
-            "mention",
-            "mention",
-        ]
-        is_test = selection.is_narrowed and (
-            asks == "whether" or (asks_which_one and question.pieces[1].start == 1)
-        )
+        fits = [piece.role for piece in question.pieces] == ["which", "mention", "mention"]
+        asks_which_one = selection.subjects and fits and question.pieces[1].start == 1
+        is_test = selection.is_narrowed and (asks == "whether" or asks_which_one)
         return _confirmed(selection) if is_test else _summary(selection)
     parts, used = [], []
     for entity in selection.entities[:MOST_LISTED]:
@@ -110,17 +105,12 @@ def looked_up(claims: Claims, entity: Entity, meaning: Meaning, asks: str) -> li
         return []  # the notes of a building with no end tell of its porch being removed
     fits = {"when": meaning.holds == "year", "who": meaning.holds == "who", "where": False, "why": False}
     is_direct = fits.get(asks, True) or meaning.name.startswith(("birthplace", "namesake", "use", "whole"))
-    if (
-        own
-        and is_direct
-        and own[0].grade < NOTE
-        and not (asks == "when" and meaning.name in ("use", "namesake"))
-    ):
+    lacks_a_year = asks == "when" and meaning.name in ("use", "namesake")
+    if own and is_direct and own[0].grade < NOTE and not lacks_a_year:
         return own
     # An empty cell in a column that others have filled means that nobody knows.
-    if (meaning.strict and claims.meaning(meaning) and not own) or (
-        meaning.holds == "who" and asks == "where"
-    ):
+    is_unknown = meaning.strict and claims.meaning(meaning) and not own
+    if is_unknown or (meaning.holds == "who" and asks == "where"):
         return []
     found = passages(claims, entity, [meaning], [], asks)
     found = found[-2:] if meaning is FATE else found[:3]
@@ -144,14 +134,10 @@ def _worded(selection: Selection, entity: Entity, meaning: Meaning | None, said:
         ends = selection.claims.of(entity, END)
         state = "is still standing" if is_standing else f"stood until {ends[-1].value}" if ends else "is gone"
         return f"{word}, " * (asks == "whether") + f"{entity.name} {state}."
-    if (
-        meaning
-        and meaning.name == "lifetime"
-        and len(years := [y for c in said if (y := year_in(c.value))]) == 2
-    ):
-        return (
-            f"{entity.name} stood for {years[1] - years[0]} years, from {said[0].value} to {said[1].value}."
-        )
+    years = [year for claim in said if (year := year_in(claim.value))]
+    if meaning and meaning.name == "lifetime" and len(years) == 2:
+        span = f"from {said[0].value} to {said[1].value}"
+        return f"{entity.name} stood for {years[1] - years[0]} years, {span}."
     is_countable = (
         meaning and meaning.holds != "number" and said[0].grade < NOTE and not said[0].value[0].isdigit()
     )

@@ -71,9 +71,8 @@ class Mentions:
         # "Balliol" is Balliol College, after which Balliol College Library is only named.
         shortest = min(found, key=lambda entity: len(entity.name))
         is_one = all(entity is shortest or entity.name.startswith(f"{shortest.name} ") for entity in found)
-        return rank, [shortest] if is_one and (
-            is_capitalised or not all(map(self.is_ordinary, words))
-        ) else []
+        is_name = is_capitalised or not all(map(self.is_ordinary, words))
+        return rank, [shortest] if is_one and is_name else []
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is no name: the library, or the answerer, knows it in lower case."""
@@ -123,13 +122,13 @@ class Mentions:
                 self._add_name(plain_words(name), rank, entity)
         own = plain_words(without_brackets(entity.name))
         for start, end in runs(len(own)):
-            if not (
-                is_filler(own[start]) or is_filler(own[end - 1]) or all(map(is_vocabulary, own[start:end]))
-            ):
-                is_head = start == 0 and own[end : end + 1] in (["of"], ["at"], ["in"])
-                self._add_name(own[start:end], PART_OF_NAME if is_head else INNER_PART, entity)
-                if not all(map(self.is_ordinary, own[start:end])):  # "Janssen Building"
-                    self._add_name([*own[start:end], own[-1]], INNER_PART, entity)
+            part = own[start:end]
+            if is_filler(part[0]) or is_filler(part[-1]) or all(map(is_vocabulary, part)):
+                continue
+            is_head = start == 0 and own[end : end + 1] in (["of"], ["at"], ["in"])
+            self._add_name(part, PART_OF_NAME if is_head else INNER_PART, entity)
+            if not all(map(self.is_ordinary, part)):  # "Janssen Building"
+                self._add_name([*part, own[-1]], INNER_PART, entity)
 
     def _add_name(self, words: list[str], rank: int, entity: Entity) -> None:
         if (key := key_of(words)) in self._asked:

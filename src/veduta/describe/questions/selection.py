@@ -46,9 +46,8 @@ class Selection:
             ids = {entity.id for entity in kind.entities}
             if not (self.question.has("near") and self.subjects):
                 self.entities = [entity for entity in self.entities if entity.id in ids]
-        if self.question.has("thing") and not (
-            self.subjects or self.is_narrowed or self.question.has("kind")
-        ):
+        is_chosen = self.subjects or self.is_narrowed or self.question.has("kind")
+        if self.question.has("thing") and not is_chosen:
             self._to_things()
 
     def by_time(self) -> None:

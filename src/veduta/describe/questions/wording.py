@@ -42,13 +42,12 @@ def listed(entities: Sequence[Entity], evidence: Mapping[int, list[Claim]]) -> s
     """Names, grouped by what brought them into the list."""
     groups = defaultdict(list)
     for entity in entities[:MOST_LISTED]:
-        groups[_labelled([claim for claim in evidence.get(entity.id, []) if claim.entity is entity])].append(
-            entity.name
-        )
+        own = [claim for claim in evidence.get(entity.id, []) if claim.entity is entity]
+        groups[_labelled(own)].append(entity.name)
     parts = [f"{joined(names)} ({why})" if why else joined(names) for why, names in groups.items()]
-    return (
-        "; ".join(parts + [f"and {len(entities) - MOST_LISTED} more"] * (len(entities) > MOST_LISTED)) + "."
-    )
+    if len(entities) > MOST_LISTED:
+        parts.append(f"and {len(entities) - MOST_LISTED} more")
+    return "; ".join(parts) + "."
 
 
 def answer_from(text: str, claims: Iterable[Claim]) -> Answer:

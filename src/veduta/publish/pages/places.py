@@ -28,16 +28,8 @@ def map_points(view: View, links: Links) -> list[Point]:
         if entity.position:
             cover = entity_cover(view, entity.id) if entity.photos else None
             picture = links.thumbnail(cover.id) if cover and not cover.generated else None
-            points.append(
-                Point(
-                    str(entity.id),
-                    entity.name,
-                    *entity.position,
-                    entity.photos,
-                    links.entity(entity),
-                    picture,
-                )
-            )
+            key, address = str(entity.id), links.entity(entity)
+            points.append(Point(key, entity.name, *entity.position, entity.photos, address, picture))
     return points + _spots(view, links)
 
 
@@ -58,9 +50,8 @@ def _spots(view: View, links: Links) -> list[Point]:
             break
     radius = math.ceil(1.5 * math.radians(10.0**-decimals) * EARTH_RADIUS)
     points = []
-    for photo, (_, count, latitude, longitude) in zip(
-        view.photos(row[0] for row in spots), spots, strict=True
-    ):
+    firsts = view.photos(row[0] for row in spots)
+    for photo, (_, count, latitude, longitude) in zip(firsts, spots, strict=True):
         several = links.browse(near=f"{latitude:.6f},{longitude:.6f}", radius=radius)
         address = links.photo(photo.id) if count == 1 else several
         name = title_of(photo) if count == 1 else f"{title_of(photo)}, and {count - 1:,} more"
