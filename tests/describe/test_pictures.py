@@ -83,6 +83,7 @@ def test_a_picture_from_outside_is_recognised_and_the_answer_says_so(catalogued,
     assert "James Gibbs" in answer.answer
     assert "recognised as Radcliffe Camera" in answer.note
     assert caption.caption.startswith("Probably Radcliffe Camera. A red tower")
+    assert caption.confidence == catalogued.identify(tmp_path / "visitor.png").results[0].confidence
 
 
 def test_the_real_model_captions_without_a_library_and_a_bad_file_stops_nothing(veduta, photos, tmp_path):

@@ -6,7 +6,6 @@ from pathlib import Path
 from veduta.catalogue.entities import Entity, get_entities
 from veduta.catalogue.photos import Photo, select_photos
 from veduta.catalogue.store import Store
-from veduta.pictures import read_picture
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,9 @@ def subject_of(store: Store, path: Path, checksum: str) -> Subject:
     ).fetchall()
     if shown := [entity_id for entity_id, shows in said if shows]:
         return Subject(photo, get_entities(store, shown))
-    from veduta.space import identify_images
+    from veduta.space.identifying import identify_file
 
-    [naming] = identify_images(store, [read_picture(path, 1024).image])
+    naming = identify_file(store, path)
     if naming.entity_id is None or naming.entity_id in dict(said):
         return Subject(photo, [])
     return Subject(photo, get_entities(store, [naming.entity_id]), naming.confidence)

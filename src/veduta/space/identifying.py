@@ -49,6 +49,12 @@ def identify(
     return batch
 
 
+def identify_file(store: Store, path: Path) -> Naming:
+    """What `identify` says of one picture. Raises `PictureError`."""
+    recogniser = current_recogniser(store)
+    return _name_file(recogniser, path, read_small(path)) if recogniser else UNKNOWN
+
+
 def _name_file(recogniser: Recogniser, path: Path, picture: Picture) -> Naming:
     """A file that is in the library is not embedded again, and its date and refusals count."""
     store = recogniser.store
