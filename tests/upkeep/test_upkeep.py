@@ -1,6 +1,7 @@
 import os
 import shutil
 from functools import partial
+from importlib.metadata import version
 
 import pytest
 
@@ -117,3 +118,16 @@ def test_an_argument_in_another_encoding_is_named_and_changes_nothing(veduta, li
 
     assert run.code == 2 and "Caf? Central" in run.err and "not valid UTF-8" in run.err
     assert not library.history() and not library.entities()
+
+
+def test_the_library_may_be_named_before_or_after_the_command(veduta, library, tmp_path, monkeypatch):
+    monkeypatch.setenv("VEDUTA_LIBRARY", str(tmp_path / "another"))
+
+    assert len(veduta("--library", library.folder, "list", "--json").json) == 6
+    assert len(veduta("list", "--library", library.folder, "--json").json) == 6
+    assert len(veduta("list", "--json", f"--library={library.folder}").json) == 6
+    assert veduta("list", "--library").code == 2
+
+
+def test_the_version_needs_no_command(veduta):
+    assert veduta("--version").out == f"veduta {version('veduta')}\n"

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import sys
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,14 @@ for subject in SUBJECTS:
     app.add_typer(import_module(f"veduta.cli.{subject}").app)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"veduta {version('veduta')}")
+        raise typer.Exit
+
+
 @app.callback()
 def choose_library(
     context: typer.Context,
@@ -42,9 +51,21 @@ def choose_library(
         Path | None,
         typer.Option(metavar="DIR", help="The library. Default: VEDUTA_LIBRARY, else ./veduta-library."),
     ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     """Find, name, describe, restore, promote and publish the photographs of a place."""
     context.obj = context.with_resource(Library(library))
+
+
+def _library_first(arguments: list[str]) -> list[str]:
+    """The parser wants --library before the command, and people put it with the other options."""
+    for index, word in enumerate(takewhile("--".__ne__, arguments)):
+        end = index + (2 if word == "--library" else 1)
+        if word.partition("=")[0] == "--library" and end <= len(arguments):
+            return arguments[index:end] + arguments[:index] + arguments[end:]
+    return arguments
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -53,7 +74,7 @@ def main(arguments: list[str] | None = None) -> None:
     log.handlers = [StderrHandler()]
     log.setLevel(logging.DEBUG if os.environ.get("VEDUTA_DEBUG") else logging.INFO)
     try:
-        app(arguments, prog_name="veduta")
+        app(_library_first(sys.argv[1:] if arguments is None else arguments), prog_name="veduta")
     except Exception as error:
         log.debug("Stopped.", exc_info=True)
         if isinstance(error, VedutaError | OSError | sqlite3.OperationalError):

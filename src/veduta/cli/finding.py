@@ -31,6 +31,8 @@ def list_photos(
     """List the photos."""
     photos = library_of(context).photos(Filters(entity, period, near, radius), limit=limit)
     emit(photos, as_json, map(_line, photos))
+    if not photos:
+        say("No photos.")
 
 
 @app.command()
@@ -82,4 +84,4 @@ def _record(photo: Photo) -> Iterator[str]:
         fields["date"] = f"{photo.date.text} ({photo.date.earliest or '…'} to {photo.date.latest or '…'})"
     for name, value in [*fields.items(), *extra.items()]:
         if value not in (None, [], ""):
-            yield f"{name + ':':<17}{'; '.join(value) if isinstance(value, list) else value}"
+            yield f"{name + ':':<16} {'; '.join(value) if isinstance(value, list) else value}"
