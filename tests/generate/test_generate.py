@@ -229,3 +229,12 @@ def test_a_reversed_edge_is_as_sharp_at_full_size():
     result = np.asarray(to_full_size(anchor, before, 1 - before, np.ones((16, 16), np.float32), 0), float)
 
     assert np.abs(result - (255 - np.asarray(anchor))).max() < 8
+
+
+def test_each_anchor_gets_clouds_of_its_own(pagoda, tmp_path):
+    painter, other = Painter(Store(tmp_path), "sunset"), pagoda.image.copy()
+    other.paste("black", (0, 420, 8, 427))
+
+    first, second = (rgb2lab(painter.paint(scene).image)[SKY] for scene in (pagoda, Scene(other)))
+
+    assert difference(first, second) > 2

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import Tensor
 
 from veduta.diffusion.colour import lab_to_rgb
@@ -13,7 +14,7 @@ SKY_SIDE = 720
 
 
 def render_sky(
-    painted: Tensor, height: Tensor, matte: Matte, cloud: Tensor, cover: float, seed: int
+    painted: Tensor, height: Tensor, matte: Matte, cloud: Tensor, cover: float, random: Generator
 ) -> Tensor:
     """sRGB at the matte's size, from small fields of Lab and of height, and the Lab of lit cloud (3,)."""
     full = matte.alpha.shape
@@ -24,8 +25,8 @@ def render_sky(
     up = (
         (1 - step * (height.shape[2] - 1) * torch.linspace(0, 1, size[0])).relu()[:, None].expand(1, 1, *size)
     )
-    own, busy = _own_clouds(matte, size)
-    thin, lit = _thin_clouds(up, cover, seed)
+    own, modelling, busy = _own_clouds(matte, size)
+    thin, lit = _thin_clouds(up, cover, random)
     above = (8 * up).clamp(max=1)
     thin, own = thin * (1 - 0.75 * busy) * above, own * above
 
@@ -37,7 +38,9 @@ def render_sky(
     sky = clear.lerp(bright.lerp(shade, dim * (1 - lit)), thin)
     presence = min(2.5 * cover, 1)
     # A cloud that was burnt out in the anchor would be a flat patch, so it borrows the thin clouds' relief.
-    body = bright.lerp(shade, dim * (0.1 + 0.4 * up) * (1.3 - lit))
+    unlit = (0.1 + 0.4 * up) * (1.3 - lit) + 0.35 * (-modelling).relu()
+    body = bright.lerp(shade, dim * unlit.clamp(max=1))
+    body[:, :1] *= 1 + (0.04 + 0.09 * dim) * modelling
     sky = sky.lerp(body, 0.85 * presence * own.relu()).lerp(shade, presence * dim * (-own).relu())
     return resized(lab_to_rgb(sky), full)
 
@@ -52,8 +55,9 @@ def _mirrored(painted: Tensor, height: Tensor) -> Tensor:
     return torch.cat([mirrored[:, :1] * (1 - 0.3 * depth.clamp(max=0.3))[:, None], mirrored[:, 1:]], 1)
 
 
-def _own_clouds(matte: Matte, size: tuple[int, int]) -> tuple[Tensor, float]:
-    """From -1 (dark cloud) to 1 (bright), and how busy the sky is. JPEG blocks are too faint to count."""
+def _own_clouds(matte: Matte, size: tuple[int, int]) -> tuple[Tensor, Tensor, float]:
+    """Where the clouds are, from -1 (dark) to 1 (bright); their light and shade, from -1 to 1; and how busy
+    the sky is. JPEG blocks are too faint to count."""
     sky, alpha = (
         cv2.resize(each, size[::-1], interpolation=cv2.INTER_AREA) for each in (matte.sky, matte.alpha)
     )
@@ -73,17 +77,22 @@ def _own_clouds(matte: Matte, size: tuple[int, int]) -> tuple[Tensor, float]:
     busy = float(np.clip((relief - 0.018) / 0.03, 0, 1))
     fine = red - cv2.GaussianBlur(red, (0, 0), 8)
     own = (np.tanh(departure / (0.11 + 1.8 * relief)) + 0.3 * np.tanh(fine / 0.06)).clip(-1, 1.15) * busy
-    return torch.from_numpy(own)[None, None], busy
+    # A cloud keeps its own billows, and a low sun lights its underside. Its rim stays, or it looks embossed.
+    cloud = own.clip(1e-3, 1) ** 2
+    billows = red - cv2.GaussianBlur(red * cloud, (0, 0), 14) / cv2.GaussianBlur(cloud, (0, 0), 14)
+    mass = cv2.GaussianBlur(cloud, (0, 0), 7)
+    underside = mass - cv2.blur(mass, (15, 41), anchor=(7, 0))
+    modelling = np.tanh(billows / 0.07 * cloud + 2 * underside) * (1.6 * mass).clip(0, 1)
+    return torch.from_numpy(own)[None, None], torch.from_numpy(modelling)[None, None], busy
 
 
-def _thin_clouds(up: Tensor, cover: float, seed: int) -> tuple[Tensor, Tensor]:
+def _thin_clouds(up: Tensor, cover: float, random: Generator) -> tuple[Tensor, Tensor]:
     """Fractal cloud on a plane overhead, seen in perspective: its opacity, and how well lit it is."""
-    random = np.random.default_rng(seed)
     rows, columns = up.shape[2:]
     table = random.standard_normal((64, 64), np.float32)
     far = 1 / (up[0, 0].numpy() + 0.45)
     across = np.linspace(-1, 1, columns, dtype=np.float32) * columns / max(rows, columns) * far
-    along = 3 * far - 1.5 / far + float(random.uniform(-0.45, 0.45)) * across
+    along = 3 * far - 1.9 / far + float(random.uniform(-0.35, 0.35)) * across
 
     def noise(x: np.ndarray, y: np.ndarray, octaves: int) -> np.ndarray:
         total = np.zeros_like(x)
@@ -93,8 +102,8 @@ def _thin_clouds(up: Tensor, cover: float, seed: int) -> tuple[Tensor, Tensor]:
         return total
 
     x, y = (
-        1.9 * across + 0.2 * noise(across + 31, along, 3),
-        1.7 * along + 0.15 * noise(2 * across, along + 17, 4),
+        1.9 * across + 0.07 * noise(across + 31, along, 3),
+        1.7 * along + 0.05 * noise(2 * across, along + 17, 4),
     )
     density = noise(x, y, 7)
     opacity = ((density - 0.8 + 1.4 * cover) / 2.9).clip(0, 1)

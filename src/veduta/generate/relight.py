@@ -1,5 +1,6 @@
 """From a row of the table of lights to one draw of it, and from a painted field to the picture."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from torch import Tensor
 
 from veduta.diffusion import light as L
 from veduta.diffusion.colour import lab_to_rgb, luma, mix_channels, to_linear
-from veduta.generate.carry import follow_edges, light_ground, refine, to_full_size
+from veduta.generate.carry import drain, follow_edges, light_ground, refine, to_full_size
 from veduta.generate.clouds import render_sky
 from veduta.generate.lights import Light
 from veduta.generate.scene import Scene
@@ -104,6 +105,12 @@ def _relit(scene: Scene, field: Tensor, look: Look, strength: float, seed: int) 
         luma(clear), (1.2 * haze).clamp(max=0.6) * min(strength, 1)
     )  # its blue was the old sky's
     after = light_ground((clear - flare).relu() / (1 - flare), local, 1 - alpha)
+    # In a highlight red has no room to rise, so warm light would turn pale stone lemon instead of gold.
+    crowded = local[:, 1:2].clamp(0, 0.6) * ((after[:, :1] - 0.7) / 0.3).relu()
+    after = after * (1 - crowded * torch.tensor([0, 0.11, 0.17]).view(3, 1, 1))
+
+    if not look.light[0, L.FOG] > 0:
+        after = drain(after, L.resized(L.blur(strength * field[:, L.VEIL], 5), scene.pixels.shape[:2]))
 
     height = L.sky_height(scene.regions)
     # Fog has the sky's colour, so that what fades into it leaves no outline.
@@ -113,7 +120,9 @@ def _relit(scene: Scene, field: Tensor, look: Look, strength: float, seed: int) 
         veil**2 * (3 - 2 * veil) * (0.3 + 0.75 * veil)
     )  # the foreground stays clear, or fog looks like fading
     if matte:
-        sky = render_sky(field[:, L.SKY], height, matte, look.cloud, look.cover, seed)
+        # The anchor has a say, or every picture of a campaign would have the same clouds.
+        random = np.random.default_rng([seed, zlib.crc32(scene.working.tobytes())])
+        sky = render_sky(field[:, L.SKY], height, matte, look.cloud, look.cover, random)
         sky = behind.lerp(sky * (1 - _tensor(matte.shade[..., None]) * (1 - veil)), strength).clamp(0, 1)
         after = after.lerp(sky, haze)
     after = after.lerp(luma(after), 0.7 * veil.sqrt()).lerp(L.resized(air, scene.pixels.shape[:2]), veil)
