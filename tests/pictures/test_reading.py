@@ -11,7 +11,6 @@ from PIL import Image, ImageCms, ImageOps
 from skimage import data
 
 from veduta.pictures import PictureError, read_pages, read_picture
-from veduta.pictures.colour import is_toned
 
 CAT = data.chelsea()[:299, :449]  # odd sizes catch rounding at the edges
 
@@ -161,13 +160,6 @@ def test_a_grey_picture_stored_in_colour_is_monochrome_but_a_toned_one_is_not(tm
 
     assert read_picture(tmp_path / "grey.jpg").monochrome
     assert not read_picture(tmp_path / "sepia.jpg").monochrome
-
-
-def test_toned_prints_are_told_from_colour_photographs(photos):
-    sepia = ImageOps.colorize(Image.fromarray(CAT).convert("L"), "#201000", "#fff0d8")
-
-    assert is_toned(sepia)
-    assert [path.stem for path in sorted(photos.iterdir()) if is_toned(read_picture(path).image)] == ["f"]
 
 
 def test_the_content_decides_the_format(tmp_path):

@@ -11,13 +11,13 @@ from veduta.diffusion.light import region
 from veduta.generate.scene import find_regions
 from veduta.ingest.features import photo_structure
 from veduta.pictures import read_picture
-from veduta.pictures.colour import is_toned
+from veduta.taste.toning import is_print
 
 PRINT_MARGIN = 0.04  # of each side: scans show the edge of the paper
 
 
 def locate_landmark(store: Store, photo: Photo) -> Subject:
-    """Where DINOv2 looks, on buildings before anything else, and never on people. It runs no encoder."""
+    """Where DINOv2 looks, on buildings before anything else, and never on people."""
     structure = photo_structure(store, [photo.id])
     regions = find_regions(torch.from_numpy(structure.patches))
     sky, building, person = (region(regions, name)[0, 0].numpy() for name in ("sky", "building", "person"))
@@ -25,10 +25,12 @@ def locate_landmark(store: Store, photo: Photo) -> Subject:
     # A few patches hoard attention without showing anything.
     attention = cv2.GaussianBlur(np.minimum(attention, np.quantile(attention, 0.95)), (0, 0), 1.25)
     landmark = attention / attention.max() * (0.2 + 0.8 * building) * (1 - person)
-    return find_subject(read_picture(photo.thumbnail).image, landmark, sky, PRINT_MARGIN * is_print(photo))
+    return find_subject(
+        read_picture(photo.thumbnail).image, landmark, sky, PRINT_MARGIN * is_old_print(photo)
+    )
 
 
-def is_print(photo: Photo) -> bool:
+def is_old_print(photo: Photo) -> bool:
     """Whether it is grey, toned, or so old that any colour was put on by hand."""
     old = bool(photo.date and photo.date.latest and photo.date.latest < "1940")
-    return old or photo.monochrome or is_toned(read_picture(photo.thumbnail).image)
+    return old or photo.monochrome or is_print(read_picture(photo.thumbnail).image)

@@ -12,10 +12,9 @@ from torch import Tensor
 from veduta.diffusion.colour import rgb_to_lab, to_tensor
 from veduta.diffusion.light import REGIONS, SIDE, blur, region, resized
 from veduta.generate.matte import Matte, cut_sky
-from veduta.pictures.colour import is_toned
 from veduta.pretrained.device import fast_precision
 from veduta.pretrained.towers import structure_tower
-from veduta.restore.pixels import monochrome_score
+from veduta.taste.toning import is_print
 from veduta.weights import shipped
 
 WORKING_SIDE = 1024
@@ -45,15 +44,6 @@ def matte_of(pixels: np.ndarray, regions: Tensor) -> Matte | None:
     return cut_sky(pixels, *resized(coarse, pixels.shape[:2])[0].numpy())
 
 
-def _is_print(image: Image.Image) -> bool:
-    """Grey, or sepia down to its paper. Warm stone under a white sky is one hue too, but is no print."""
-    lab = rgb_to_lab(to_tensor([image], 64))[0].flatten(1)
-    _, a, b = lab[:, lab[0] >= lab[0].quantile(0.85)].mean(1).tolist()
-    grey = bool(lab[1:].norm(dim=0).quantile(0.99) < 7)
-    # A wall of warm stone that fills the frame passes every test of colour, so SigLIP has the last word.
-    return grey or (b > 4 and a > -0.3 * b and is_toned(image) and monochrome_score(image) > 0.008)
-
-
 class Scene:
     """An anchor and what has been read from it. Keep it, to render the same anchor again at less cost."""
 
@@ -65,7 +55,7 @@ class Scene:
             (max(round(image.width * scale), 1), max(round(image.height * scale), 1)), Image.Resampling.BOX
         )
         # In a grey or toned print nothing tells a pale roof from the sky, so it keeps its own.
-        self.is_print = _is_print(self.working)
+        self.is_print = is_print(self.working)
         self.patches_a_side = FINE if fine and not self.is_print else COARSE
         self.pixels = np.asarray(self.working, np.float32) / 255
         self.lab = rgb_to_lab(to_tensor([self.working], SIDE))

@@ -43,23 +43,6 @@ def is_monochrome(image: Image.Image) -> bool:
     return sum(spread[7:]) <= 0.001 * sum(spread)
 
 
-def is_toned(image: Image.Image) -> bool:
-    """Whether an RGB picture's colour follows from its lightness alone, as in a grey, sepia or blue print."""
-    import numpy as np
-
-    luma, *chroma = (
-        np.asarray(image.resize((96, 96), Image.Resampling.BOX).convert("YCbCr"), float).reshape(-1, 3).T
-    )
-    curve = np.vander(luma / 255, 4)
-    fitted = curve @ np.linalg.lstsq(curve, np.transpose(chroma))[0]
-    tint = fitted - 128
-    hue = tint.mean(0) / max(np.linalg.norm(tint.mean(0)), 1e-6)
-    least, stray = np.quantile(tint @ hue, 0.05), np.quantile(np.hypot(*(fitted.T - chroma)), 0.95)
-    # A blue sky over dark stone follows its lightness too, but in two hues. Where every tone is tinted
-    # alike, there is room for stains and silvering.
-    return bool(least > -4 and stray < (11 if least > 1 else 8))
-
-
 @cache
 def srgb_profile() -> bytes:
     profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
