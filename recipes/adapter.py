@@ -9,7 +9,7 @@ backbone's own, so that a taste does not disturb a prompt.
 
 import argparse
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,16 +18,19 @@ import torch.nn.functional as F
 from PIL import Image
 from torch import Tensor
 
-from recipes.anchored import crops, examples
+from recipes.anchored import examples
 from recipes.grades import random_grade
 from recipes.scenes import RUN, Scenes, read_scenes
 from veduta.diffusion import light as L
-from veduta.diffusion.anchored import SCHEDULE, anchored_backbone, describe_scene
-from veduta.diffusion.colour import apply_map, rgb_to_lab, to_linear
+from veduta.diffusion.anchored import SCHEDULE, TEXT_SIZE, anchored_backbone, describe_scene
+from veduta.diffusion.colour import apply_map, rgb_to_lab, to_linear, to_tensor
 from veduta.diffusion.conditions import Conditions
 from veduta.generate.adapters import load_adapter
-from veduta.generate.geography import with_regions, with_taste
+from veduta.generate.carry import refine
+from veduta.generate.geography import with_anchor, with_regions, with_taste
 from veduta.generate.lights import light_table
+from veduta.generate.rewards.judges import SIDE
+from veduta.generate.tuning.losses import GEOGRAPHIC_WEIGHT, geographic_loss, patches_of
 from veduta.generate.tuning.record import Run, load_checkpoint, save_checkpoint, save_whole
 from veduta.pretrained.device import best_device, fast_precision
 from veduta.taste.preference import evidence_of, preference_model
@@ -39,15 +42,23 @@ OWN, LIT = 5, 3  # examples a step
 HELD_OUT = 60  # the last photos
 
 
-def photographer(
-    scenes: Scenes, pool: np.ndarray, random: np.random.Generator
-) -> tuple[Conditions, Tensor, Tensor]:
-    """One example in its own light: its conditions, its clean target and its scene."""
+@dataclass(frozen=True)
+class Lesson:
+    """A photo in its own light, for a made-up photographer."""
+
+    conditions: Conditions
+    clean: Tensor
+    scene: Tensor
+    rgb: Tensor  # at the size that DINOv2 is shown
+
+
+def photographer(scenes: Scenes, pool: np.ndarray, random: np.random.Generator) -> Lesson:
     grade, (anchor, *taught) = random_grade(random), random.choice(pool, 9, replace=False).tolist()
     graded = grade(scenes.rgb[taught].flatten(2)).unflatten(2, scenes.rgb.shape[2:])
     hidden = preference_model().hidden(evidence_of(graded)[None])
     colour_map, _ = preference_model().decode(hidden)
-    rgb, regions = crops(scenes, torch.tensor([anchor]))
+    photo = to_tensor([Image.open(scenes.files[anchor])], SIDE)
+    rgb, regions = L.resized(photo, L.SIDE), L.resized(scenes.regions[[anchor]], L.SIDE)
     true, mapped = grade(rgb.flatten(2)).view_as(rgb), apply_map(rgb, colour_map)
     left = ((to_linear(true) + 0.03) / (to_linear(mapped) + 0.03)).log()
     clean = torch.zeros(1, L.FIELD_SIZE, L.SIDE, L.SIDE)
@@ -64,34 +75,44 @@ def photographer(
     )
     known = replace(Conditions.nothing(), entity=scenes.meaning[[anchor]] * (random.random() < 0.5))
     known = with_taste(known, Style("", colour_map[0].numpy(), Texture(), descriptors))
-    return with_regions(known, regions), clean / L.FIELD_UNITS, describe_scene(rgb_to_lab(rgb), regions)
+    lab = rgb_to_lab(rgb)
+    return Lesson(
+        with_anchor(known, lab, regions), clean / L.FIELD_UNITS, describe_scene(lab, regions), photo
+    )
 
 
-def batch_loss(
+def batch_losses(
     adapter: torch.nn.Module | None, scenes: Scenes, pool: np.ndarray, seed: int, lit: int
-) -> Tensor:
+) -> tuple[Tensor, Tensor]:
+    """The denoising loss, and P5 on the photos in their own light."""
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    known, cleans, seen = zip(*(photographer(scenes, pool, random) for _ in range(OWN)), strict=True)
-    parts = [torch.cat(cleans), torch.cat(seen), torch.zeros(OWN, L.LIGHT_SIZE), torch.zeros(OWN, 768)]
+    lessons = [photographer(scenes, pool, random) for _ in range(OWN)]
+    known = [each.conditions for each in lessons]
+    parts = [
+        torch.cat([each.clean for each in lessons]),
+        torch.cat([each.scene for each in lessons]),
+        torch.zeros(OWN, L.LIGHT_SIZE),
+        torch.zeros(OWN, TEXT_SIZE),
+    ]
     if lit:
         others = examples(scenes, light_table()["texts"], lit)
         parts = [torch.cat(pair) for pair in zip(parts, others, strict=True)]
         regions = others[1][:, 3 : 3 + len(L.REGIONS)] / 2
-        unplaced = (replace(each, categories=0 * each.categories) for each in known)
-        known += tuple(
-            with_regions(each, found[None]) for each, found in zip(unplaced, regions, strict=False)
-        )
+        known += [with_regions(each, found[None]) for each, found in zip(known, regions, strict=False)]
     clean, scene, light, text = (each.to(best_device()) for each in parts)
     conditions = replace(Conditions.together(known), description=text)
     times = torch.tensor(random.choice(SCHEDULE.trailing(4), len(clean)), device=clean.device)
     # Sampling starts from what the backbone paints, which in a photo's own light is next to nothing.
     noisy = SCHEDULE.add_noise(clean * light[:, L.REPAINT, None, None, None], torch.randn_like(clean), times)
+    photos = torch.cat([each.rgb for each in lessons])
     with fast_precision():
         painted = anchored_backbone()(
             noisy, times, scene, light, text, steering=adapter and adapter(conditions)
         )
-    return F.smooth_l1_loss(painted, clean, beta=0.2)
+        made = patches_of(refine(photos, painted[:OWN].cpu() * L.FIELD_UNITS))
+        distance = geographic_loss(made, patches_of(photos), times[:OWN].cpu() / len(SCHEDULE))
+    return F.smooth_l1_loss(painted, clean, beta=0.2), distance.mean().to(painted)
 
 
 def main() -> None:
@@ -108,7 +129,8 @@ def main() -> None:
     for step in range(run.steps[0] + 1, options.steps + 1):
         optimiser.param_groups[0]["lr"] = 1e-3 * min(step / 20, 1 - (step - 1) / options.steps)
         optimiser.zero_grad()
-        batch_loss(adapter, scenes, training, step, LIT).backward()
+        denoising, geographic = batch_losses(adapter, scenes, training, step, LIT)
+        (denoising + GEOGRAPHIC_WEIGHT * geographic).backward()
         torch.nn.utils.clip_grad_norm_(adapter.parameters(), 1)
         optimiser.step()
         if step % 50 == 0:
@@ -116,8 +138,9 @@ def main() -> None:
             print(f"step {step}: {time.process_time():.0f} s", flush=True)
     with torch.no_grad():
         for name, each in (("without", None), ("with", adapter.eval())):
-            losses = [batch_loss(each, scenes, held_out, 10**6 + index, 0) for index in range(24)]
-            print(f"held-out loss {name} the adapter: {torch.stack(losses).mean():.4f}")
+            losses = [batch_losses(each, scenes, held_out, 10**6 + index, 0) for index in range(24)]
+            denoising, geographic = torch.tensor(losses).mean(0)
+            print(f"held out, {name} the adapter: denoising loss {denoising:.4f}, P5 {geographic:.4f}")
     save_whole({name: value.half() for name, value in adapter.state_dict().items()}, shipped("adapter"))
 
 

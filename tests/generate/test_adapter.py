@@ -1,14 +1,22 @@
 """P1 to P5, P10 and H15, against answers worked out by hand or by diffusers."""
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 import torch
 from diffusers import DDIMScheduler, UNet2DConditionModel
 
 from veduta.diffusion.adapter import Adapter, adapt_features
-from veduta.diffusion.conditions import MEANING, VISUAL, Conditions, GraphAttention, cross_gate, edge_weights
+from veduta.diffusion.conditions import (
+    MEANING,
+    SEEN,
+    VISUAL,
+    Conditions,
+    GraphAttention,
+    cross_gate,
+    edge_weights,
+)
 from veduta.diffusion.schedule import Schedule, sample_ddim
 from veduta.generate.tuning.losses import EXPLORATION, advantages, geographic_loss, policy_loss
 
@@ -24,7 +32,8 @@ def known(seed=0, nodes=3):
         torch.nn.functional.normalize(torch.randn(1, *shape, MEANING), dim=-1)
         for shape in ((), (nodes,), (), ())
     ]
-    return Conditions(torch.randn(1, VISUAL), *vectors[:2], torch.randn(1, nodes, 2), *vectors[2:])
+    visual, positions, seen = torch.randn(1, VISUAL), torch.randn(1, nodes, 2), torch.randn(1, SEEN)
+    return Conditions(visual, *vectors[:2], positions, *vectors[2:], seen)
 
 
 def trained(unet, **options):
@@ -83,7 +92,7 @@ def test_every_part_changes_the_prediction(unet, part):
     assert (predict(unet, whole, known()) - predict(unet, without, known())).abs().max() > 1e-4
 
 
-@pytest.mark.parametrize("name", ["visual", "words", "categories", "positions", "entity", "description"])
+@pytest.mark.parametrize("name", [part.name for part in fields(Conditions)])
 def test_every_condition_changes_the_prediction(unet, name):
     adapter, other = trained(unet), replace(known(), **{name: getattr(known(seed=5), name)})
 

@@ -7,6 +7,7 @@ from PIL import Image, ImageOps
 from veduta.diffusion.colour import to_tensor
 from veduta.generate.rewards import Rewards, score_pictures, total_reward
 from veduta.generate.rewards.equations import geography_reward, preference_reward, realism_reward, scaled
+from veduta.generate.rewards.judges import segment
 from veduta.taste.apply import apply_style
 from veduta.taste.sliders import grade_of
 from veduta.taste.style import Descriptors, Style, Texture
@@ -59,9 +60,9 @@ def test_preference_rises_in_the_style_and_falls_in_its_opposite(pagoda):
 def test_every_reward_has_a_gradient_and_does_not_depend_on_the_batch(pagoda):
     anchor = to_tensor([pagoda], 64)
     pictures = torch.cat([anchor**1.4, anchor.flip(3)]).requires_grad_()
-    rewards = Rewards(style(warmth=1))
-    alone = rewards.raw(pictures[:1].detach(), anchor)
-    for name, reward in rewards.raw(pictures, anchor).items():
+    rewards, layout = Rewards(style(warmth=1)), segment(anchor)
+    alone = rewards.raw(pictures[:1].detach(), layout)
+    for name, reward in rewards.raw(pictures, layout).items():
         (gradient,) = torch.autograd.grad(reward[0], pictures, retain_graph=True)
         assert gradient.isfinite().all() and gradient[0].any() and not gradient[1].any()
         assert reward[0].item() == pytest.approx(alone[name].item(), abs=1e-3)

@@ -29,7 +29,7 @@ def test_the_look_of_a_ramp_with_warm_highlights():
     lightness = torch.linspace(0, 100, 999)
     lab = torch.stack([lightness, torch.zeros(999), 20.0 * (lightness > 50)])[None]
     look = C.look_of(lab)[0]
-    assert look.shape == (C.LOOK_SIZE,)
+    assert look.shape == (44,)
     assert (50 * (look[:7] + 1)).tolist() == pytest.approx([2, 10, 25, 50, 75, 90, 98], abs=0.2)
     assert (25 * look[[36, 38, 41, 43]]).tolist() == pytest.approx([0, 0, 20, 20], abs=0.7)
     assert torch.equal(C.look_of(lab.requires_grad_())[0].detach(), look)

@@ -24,9 +24,11 @@ PARTS = ("gate", "P2", "P3", "P4")
 
 def adapt_features(features: Tensor, gain: Tensor, shift: Tensor) -> Tensor:
     """P3 as F + g (F − μ) + b σ: AdaIN's family, and the identity at g = b = 0."""
-    variance, mean = torch.var_mean(features, (2, 3), keepdim=True, correction=0)
+    centred = features - features.mean((2, 3), keepdim=True)
+    # A norm is several times faster than torch's variance, which would be most of the adapter's time.
+    spread = centred.float().norm(dim=(2, 3), keepdim=True) / (centred.shape[2] * centred.shape[3]) ** 0.5
     gain, shift = (each[..., None, None].to(features.dtype) for each in (gain, shift))
-    return features + gain * (features - mean) + shift * (variance.float() + 1e-6).sqrt().to(features.dtype)
+    return torch.addcmul(features + shift * spread.to(features.dtype), gain, centred)
 
 
 def biased_attention(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
@@ -146,13 +148,8 @@ def _transformers(unet: Any) -> list[tuple[str, Any, bool]]:
     for name, module in unet.named_modules():
         if isinstance(module, Transformer2DModel):
             side, number = name.split(".")[:2]
-            level = (
-                lowest
-                if side == "mid_block"
-                else int(number)
-                if side == "down_blocks"
-                else lowest - int(number)
-            )
+            depth = 0 if side == "mid_block" else int(number)
+            level = depth if side == "down_blocks" else lowest - depth
             found.append((name.replace(".", "_"), module, 0 < level < lowest or lowest < 2))
     return found
 

@@ -11,7 +11,6 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-LOOK_SIZE = 44
 LOOK_QUANTILES = (0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98)
 LIGHTNESS_BANDS = 8
 LUMA = (0.299, 0.587, 0.114)

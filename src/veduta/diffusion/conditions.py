@@ -11,6 +11,7 @@ from torch import Tensor, nn
 WIDTH = 96
 MEANING = 768  # the frozen SigLIP space
 VISUAL = 128 + 5 + 1 + MEANING  # a taste's colour, band energies, salient share and mean picture
+SEEN = 12  # an anchor's own light: the mean and spread of L, a and b, in its sky and on its ground
 ENTITY_TOKENS = 4
 DROPOUT = 0.1
 NEIGHBOURHOOD = 0.5  # the distance, in radii, over which an edge's weight falls by e
@@ -26,11 +27,13 @@ class Conditions:
     positions: Tensor  # (B, N, 2): east and north of the centre, in radii
     entity: Tensor  # (B, MEANING): e
     description: Tensor  # (B, MEANING): d
+    seen: Tensor  # (B, SEEN)
 
     @classmethod
     def nothing(cls) -> Self:
         none = torch.zeros(1, MEANING)
-        return cls(torch.zeros(1, VISUAL), none, none[None], torch.zeros(1, 1, 2), none, none)
+        visual, positions, seen = torch.zeros(1, VISUAL), torch.zeros(1, 1, 2), torch.zeros(1, SEEN)
+        return cls(visual, none, none[None], positions, none, none, seen)
 
     @classmethod
     def together(cls, each: Sequence["Conditions"]) -> Self:
@@ -84,6 +87,7 @@ class JointEncoder(nn.Module):
         self.visual, self.words = nn.Linear(VISUAL, WIDTH), nn.Linear(MEANING, WIDTH)
         self.node = nn.Linear(MEANING + 2, WIDTH)
         self.graph = nn.ModuleList([GraphAttention(), GraphAttention()])
+        self.seen = nn.Linear(SEEN, WIDTH, bias=False)
         self.no_style, self.no_place = (nn.Parameter(torch.randn(WIDTH)) for _ in range(2))
         self.by_style, self.by_geo = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
         self.entity = nn.Sequential(
@@ -100,7 +104,7 @@ class JointEncoder(nn.Module):
         weights = edge_weights(given.categories, given.positions)
         for layer in self.graph:
             nodes = layer(nodes, weights, present)
-        geo = _mean(nodes, present, self.no_place)
+        geo = _normed(_mean(nodes, present, self.no_place) + self.seen(given.seen))
 
         vector, gates = cross_gate(style, geo, self.by_style, self.by_geo)
         # H15: c = MLP([e; d]).

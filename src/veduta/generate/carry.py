@@ -31,10 +31,13 @@ def follow_edges(field: Tensor, guide: Tensor) -> Tensor:
     return L.resized(total / weights, (guide.shape[2], guide.shape[3]))
 
 
-def light_ground(rgb: Tensor, field: Tensor, ground: Tensor | None = None) -> Tensor:
+def light_ground(
+    rgb: Tensor, field: Tensor, ground: Tensor | None = None, keep_white: bool = False
+) -> Tensor:
     """Apply a field's gain and detail to pictures of its size. A zero field changes nothing.
 
-    `ground` weighs the pixels that set the middle tone; by default all do.
+    `ground` weighs the pixels that set the middle tone; by default all do. With `keep_white` darkening
+    spares what is burnt out, which has no detail to show and would turn flat grey.
     """
     tone = luma(rgb)
     ground = torch.ones_like(tone) if ground is None else ground + 1e-4
@@ -47,14 +50,20 @@ def light_ground(rgb: Tensor, field: Tensor, ground: Tensor | None = None) -> Te
     gain = mix_channels(L.GAIN_TO_RGB, torch.cat([exposure, warmth, field[:, 2:3]], 1)).exp()
     linear = to_linear(rgb)
     # Brightening rolls off towards white instead of clipping.
-    result = to_srgb(gain * linear / (1 + (gain - 1).relu() * linear))
+    shoulder = gain - 1 if keep_white else (gain - 1).relu()
+    result = to_srgb(gain * linear / (1 + shoulder * linear))
     return luma(result).lerp(result, 1 + 0.1 * sun).clamp(0, 1)
+
+
+def drain(rgb: Tensor, veil: Tensor) -> Tensor:
+    """Without fog a veil only drains colour, and a negative one deepens it."""
+    return luma(rgb).lerp(rgb, (-1.5 * veil).exp()).clamp(0, 1)
 
 
 def refine(rgb: Tensor, field: Tensor) -> Tensor:
     """Pictures in their own light, under a small field. It is smoothed, so that it can leave no halo."""
-    smooth = L.blur(field[:, : L.VEIL.start], 5)
-    return light_ground(rgb, L.resized(smooth, (rgb.shape[2], rgb.shape[3])))
+    smooth = L.resized(L.blur(field[:, : L.SKY.start], 5), (rgb.shape[2], rgb.shape[3]))
+    return drain(light_ground(rgb, smooth, keep_white=True), smooth[:, L.VEIL])
 
 
 def to_full_size(

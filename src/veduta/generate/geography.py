@@ -12,6 +12,7 @@ from veduta import space
 from veduta.catalogue.entities import entities_near, get_entity
 from veduta.catalogue.store import Store
 from veduta.diffusion.conditions import VISUAL, Conditions
+from veduta.diffusion.light import region
 from veduta.generate.lights import light_table
 from veduta.generate.request import RADIUS
 from veduta.knowledge.geometry import EARTH_RADIUS, Position
@@ -20,6 +21,7 @@ from veduta.pretrained.names import MEANING_MODEL
 from veduta.taste.style import Style
 
 MOST_NODES = 32
+ORDINARY, USUAL_SPREAD = torch.tensor([[50.0, 0, 0], [18, 5, 12]]).view(2, 3, 1, 1)  # in L, a and b
 
 
 def local_metres(position: Position, centre: Position) -> tuple[float, float]:
@@ -57,10 +59,22 @@ def _category_vector(category: str) -> np.ndarray:
     return embed_texts([category.replace("_", " ")])[0]
 
 
+def with_anchor(known: Conditions, lab: Tensor, regions: Tensor) -> Conditions:
+    """Add how the anchor is lit, which the backbone is not shown, so that each can be moved as it needs."""
+    sky = region(regions, "sky")
+    seen = []
+    for share in (sky, 1 - sky):
+        # A sliver of sky says little, and fades to zero.
+        weight = share / (share.sum() + 0.03 * share.numel())
+        mean = (weight * (lab - ORDINARY)).sum((2, 3), keepdim=True)
+        spread = (weight * (lab - ORDINARY - mean).square()).sum((2, 3), keepdim=True).sqrt()
+        seen += [mean / USUAL_SPREAD, spread / USUAL_SPREAD - weight.sum()]
+    known = replace(known, seen=2 * torch.cat(seen, 1).flatten(1))
+    return known if known.categories.any() else with_regions(known, regions)
+
+
 def with_regions(known: Conditions, regions: Tensor) -> Conditions:
     """Where there is no map, the regions seen in the anchor (1, R, H, W) stand in as the graph's nodes."""
-    if known.categories.any():
-        return known
     across, up = torch.linspace(-1, 1, regions.shape[3]), torch.linspace(1, -1, regions.shape[2])[:, None]
     shares = regions.mean((2, 3))[..., None]
     centres = torch.stack([(regions * across).mean((2, 3)), (regions * up).mean((2, 3))], 2) / (shares + 1e-6)

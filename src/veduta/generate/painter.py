@@ -13,7 +13,7 @@ from veduta.diffusion.anchored import SCHEDULE, STEPS, TEXT_SIZE, anchored_backb
 from veduta.diffusion.conditions import Conditions
 from veduta.diffusion.schedule import sample_ddim
 from veduta.generate.adapters import load_adapter, tuned_file
-from veduta.generate.geography import with_regions, with_taste
+from veduta.generate.geography import with_anchor, with_taste
 from veduta.generate.lights import LIGHTS, Light, measured
 from veduta.generate.prompts import Prompt, read_prompt
 from veduta.generate.relight import draw_look, render_field
@@ -68,7 +68,7 @@ class Painter:
         look = draw_look(light, self.skies, seed) if light else None
         vector = look.light if look else torch.zeros(1, L.LIGHT_SIZE)
         text = measured(light, "texts")[None] if light else torch.zeros(1, TEXT_SIZE)
-        steering = self.adapter(replace(with_regions(self.known, scene.regions), description=text))
+        steering = self.adapter(replace(with_anchor(self.known, scene.lab, scene.regions), description=text))
         field = paint_field(
             scene.lab, scene.regions, vector, text, steering, torch.Generator().manual_seed(seed)
         )

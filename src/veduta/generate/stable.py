@@ -10,7 +10,7 @@ from veduta.catalogue.store import Store
 from veduta.diffusion.conditions import Conditions
 from veduta.errors import VedutaError
 from veduta.generate.adapters import load_adapter, tuned_file
-from veduta.generate.geography import with_regions, with_taste
+from veduta.generate.geography import with_anchor, with_taste
 from veduta.generate.painter import Painting
 from veduta.generate.scene import Scene
 from veduta.pretrained.encoders import embed_texts
@@ -31,7 +31,7 @@ def native_side(pipeline: Any) -> int:
 
 
 class StablePainter:
-    """Like `Painter`. From noise, the anchor only lends its regions to a place that has no map."""
+    """Like `Painter`. From noise, the anchor only lends its light, and its regions where there is no map."""
 
     def __init__(
         self,
@@ -71,11 +71,12 @@ class StablePainter:
                 "image": scene.image.resize((size[0], size[1])),
                 "strength": max(REPAINTED * strength, 1.01 / STEPS),
             }
+        steering = self.adapter(with_anchor(self.known, scene.lab, scene.regions))
         output = self.pipeline(
             self.caption,
             num_inference_steps=STEPS,
             generator=torch.Generator().manual_seed(seed),
-            cross_attention_kwargs={"steering": self.adapter(with_regions(self.known, scene.regions))},
+            cross_attention_kwargs={"steering": steering},
             **start,
         )
         if any(getattr(output, "nsfw_content_detected", None) or ()):

@@ -37,17 +37,15 @@ class Rewards:
         # A style that leaves colours alone prefers nothing.
         self.taste = effect if effect is not None and effect.abs().max() > 0.5 else None
 
-    def raw(self, pictures: Tensor, anchors: Tensor | None) -> dict[str, Tensor]:
+    def raw(self, pictures: Tensor, layouts: Tensor | None) -> dict[str, Tensor]:
         """The scaled rewards (B,) of pictures (B, 3, H, W) in [0, 1], differentiable in the pictures.
 
-        `anchors` are real views of the place, one for each picture or one for all. Without them there is
-        no geography, and without a style no preference.
+        `layouts` are real views of the place as `segment` gives them, one for each picture or one for all.
+        Without them there is no geography, and without a style no preference.
         """
         rewards = {"realism": realism_reward(discriminate(pictures))}
-        if anchors is not None:
-            with torch.no_grad():
-                target = segment(anchors)
-            rewards["geography"] = geography_reward(segment(pictures), target)
+        if layouts is not None:
+            rewards["geography"] = geography_reward(segment(pictures), layouts)
         if self.taste is not None:
             rewards["preference"] = preference_reward(taste_descriptor(pictures), self.taste)
         return {name: scaled(name, reward).to(pictures.device) for name, reward in rewards.items()}
@@ -57,7 +55,8 @@ class Rewards:
 def score_pictures(
     pictures: Sequence[Image.Image], anchors: Sequence[Image.Image] | None, style: Style | None
 ) -> list[Scores]:
-    rewards = Rewards(style).raw(to_tensor(pictures, SIDE), to_tensor(anchors, SIDE) if anchors else None)
+    layouts = segment(to_tensor(anchors, SIDE)) if anchors else None
+    rewards = Rewards(style).raw(to_tensor(pictures, SIDE), layouts)
     return [
         Scores(**{name: round(float(reward[index].clamp(0, 1)), 3) for name, reward in rewards.items()})
         for index in range(len(pictures))
@@ -65,13 +64,13 @@ def score_pictures(
 
 
 def probe_features(pictures: Tensor) -> Tensor:
-    tokens = structure_tower().tokens(_reduced(pictures))
+    tokens = structure_tower().tokens(reduced(pictures))
     return torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], 1)
 
 
 def layout_features(pictures: Tensor) -> Tensor:
     """Unit patch features of the picture in standardised grey: a change of colour is no change of place."""
-    grey = luma(_reduced(pictures))
+    grey = luma(reduced(pictures))
     spread, mean = torch.std_mean(grey, (2, 3), keepdim=True)
     standard = 0.45 + 0.22 * (grey - mean) / (spread + 0.01)
     return F.normalize(structure_tower().tokens(standard.expand(-1, 3, -1, -1))[:, 1:], dim=2)
@@ -88,7 +87,7 @@ def segment(pictures: Tensor) -> Tensor:
 
 
 def colour_evidence(pictures: Tensor) -> Tensor:
-    return evidence_of(_reduced(pictures)[..., ::2, ::2])
+    return evidence_of(reduced(pictures)[..., ::2, ::2])
 
 
 def taste_descriptor(pictures: Tensor) -> Tensor:
@@ -100,7 +99,7 @@ def taste_descriptor(pictures: Tensor) -> Tensor:
     return (colour_evidence(pictures) - _weights()["ordinary"]) @ _weights()["reading"]
 
 
-def _reduced(pictures: Tensor) -> Tensor:
+def reduced(pictures: Tensor) -> Tensor:
     return F.interpolate(pictures.float(), (SIDE, SIDE), mode="bilinear", antialias=True).cpu()
 
 

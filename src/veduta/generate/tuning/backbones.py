@@ -39,12 +39,14 @@ class Backbone(Protocol):
     side: int
     batch: int
     rate: float
+    restraint: float  # the weight of the denoising loss in stage 2, which keeps pictures near photographs
 
     def task(self, examples: Sequence[Example], disturb: bool) -> Task: ...
 
 
 class BuiltIn:
-    schedule, times, side, batch, rate = SCHEDULE, SCHEDULE.trailing(STEPS), SIDE, 4, 4e-3
+    schedule, times, side = SCHEDULE, SCHEDULE.trailing(STEPS), SIDE
+    batch, rate, restraint = 4, 4e-3, 0.05  # a smooth field of light can do little harm
 
     def __init__(self) -> None:
         self.unet = anchored_backbone().unet
@@ -73,7 +75,7 @@ class BuiltIn:
 
 
 class Stable:
-    batch, rate = 1, 2e-4
+    batch, rate, restraint = 1, 2e-4, 0.2
 
     def __init__(self, name: str) -> None:
         self.pipeline = load_pipeline(name)

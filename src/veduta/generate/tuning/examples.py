@@ -8,11 +8,11 @@ from PIL import Image
 from torch import Tensor
 
 from veduta.catalogue.store import Store
-from veduta.diffusion.colour import to_tensor
+from veduta.diffusion.colour import rgb_to_lab, to_tensor
 from veduta.diffusion.conditions import Conditions
 from veduta.diffusion.light import SIDE, resized
 from veduta.errors import VedutaError
-from veduta.generate.geography import place_conditions, with_regions, with_taste
+from veduta.generate.geography import place_conditions, with_anchor, with_taste
 from veduta.generate.scene import find_regions
 from veduta.ingest.features import photo_structure
 from veduta.progress import Progress, track
@@ -56,7 +56,8 @@ def library_examples(
     for photo_id, entity_id, name in track(rows, "Reading photos", progress):
         regions = resized(find_regions(torch.from_numpy(photo_structure(store, [photo_id]).patches)), SIDE)
         rgb = to_tensor([Image.open(store.thumbnail(photo_id))], side)
-        examples.append(Example(photo_id, name, rgb, regions, with_regions(place(entity_id), regions)))
+        conditions = with_anchor(place(entity_id), rgb_to_lab(resized(rgb, SIDE)), regions)
+        examples.append(Example(photo_id, name, rgb, regions, conditions))
     examples.sort(key=lambda each: each.photo_id[::-1])
     held = min(max(sum(each.photo_id[-1] in HELD_OUT for each in examples), 1), len(examples) // 2)
     return examples[held:], examples[:held]

@@ -4,8 +4,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from veduta.generate.rewards.judges import reduced
+from veduta.pretrained.towers import structure_tower
+
+GEOGRAPHIC_WEIGHT = 0.1  # beside the denoising loss
 EXPLORATION = 0.2  # the deviation of the policy round v_cond
 MEMORY = 0.7  # the share of a running baseline that each new reward leaves
+
+
+def patches_of(rgb: Tensor) -> Tensor:
+    return structure_tower().tokens(reduced(rgb))[:, 1:]
 
 
 def geographic_loss(patches: Tensor, views: Tensor, noise: Tensor) -> Tensor:

@@ -10,15 +10,18 @@ from veduta.diffusion.adapter import Adapter, Steering
 from veduta.diffusion.colour import apply_map
 from veduta.diffusion.schedule import sample_ddim
 from veduta.generate.rewards import Rewards, total_reward
-from veduta.generate.rewards.judges import SIDE
+from veduta.generate.rewards.judges import segment
 from veduta.generate.tuning.backbones import Backbone, Task
 from veduta.generate.tuning.examples import Example
-from veduta.generate.tuning.losses import EXPLORATION, advantages, geographic_loss, policy_loss
-from veduta.pretrained.towers import structure_tower
+from veduta.generate.tuning.losses import (
+    EXPLORATION,
+    GEOGRAPHIC_WEIGHT,
+    advantages,
+    geographic_loss,
+    patches_of,
+    policy_loss,
+)
 from veduta.taste.style import Style
-
-GEOGRAPHIC_WEIGHT = 0.1
-KEPT_DENOISING = 0.2  # in stage 2, which keeps the rewards from pulling pictures away from photographs
 
 
 class Stages:
@@ -29,6 +32,7 @@ class Stages:
         self.rewards, self.grade = Rewards(style), torch.tensor(style.grade)[None] if style else None
         self.baselines = torch.full((len(training),), torch.nan)
         self._views: dict[str, Tensor] = {}
+        self._layouts: dict[str, Tensor] = {}
 
     def first(self) -> Tensor:
         """The denoising loss plus P5."""
@@ -39,7 +43,9 @@ class Stages:
             return loss
         with torch.no_grad():
             self._views |= {
-                each.photo_id: _patches(each.rgb)[0] for each in examples if each.photo_id not in self._views
+                each.photo_id: patches_of(each.rgb)[0]
+                for each in examples
+                if each.photo_id not in self._views
             }
         names = {each.name for each in examples}
         views = [
@@ -48,7 +54,7 @@ class Stages:
             if each.name in names and each.photo_id in self._views
         ]
         noise = times.cpu() / len(self.backbone.schedule)
-        distance = geographic_loss(_patches(task.decode(estimate)), torch.stack(views), noise)
+        distance = geographic_loss(patches_of(task.decode(estimate)), torch.stack(views), noise)
         return loss + GEOGRAPHIC_WEIGHT * distance.mean().to(loss)
 
     def second(self) -> Tensor:
@@ -61,9 +67,8 @@ class Stages:
         live = int(torch.randint(len(self.backbone.times), ()))
         reward = total_reward(self._rewards(task, examples, steering.with_vector(action), None, live))
         advantage = advantages(self.baselines, chosen, reward.detach().cpu()).to(vector)
-        return (policy_loss(vector, action, advantage) - reward).mean() + KEPT_DENOISING * self._denoising(
-            task
-        )[0]
+        denoising, _, _ = self._denoising(task)
+        return (policy_loss(vector, action, advantage) - reward).mean() + self.backbone.restraint * denoising
 
     @torch.no_grad()
     def evaluate(self, examples: Sequence[Example]) -> dict[str, float]:
@@ -112,10 +117,11 @@ class Stages:
         pictures = task.decode(state)
         if self.grade is not None:
             pictures = apply_map(pictures, self.grade)
-        return self.rewards.raw(pictures, torch.cat([each.rgb for each in examples]))
+        return self.rewards.raw(pictures, torch.cat([self._layout(each) for each in examples]))
 
-
-def _patches(rgb: Tensor) -> Tensor:
-    return structure_tower().tokens(F.interpolate(rgb, (SIDE, SIDE), mode="bilinear", antialias=True).cpu())[
-        :, 1:
-    ]
+    @torch.no_grad()
+    def _layout(self, example: Example) -> Tensor:
+        if example.photo_id not in self._layouts:
+            with torch.autocast("cpu", enabled=False):  # the same for scoring as for training
+                self._layouts[example.photo_id] = segment(example.rgb)
+        return self._layouts[example.photo_id]
