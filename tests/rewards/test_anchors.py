@@ -57,6 +57,18 @@ def test_private_offline_and_refused_photos_are_passed_over_and_counted(views):
         views.db.execute("ROLLBACK")
 
 
+def test_a_file_that_now_holds_another_picture_is_passed_over(views):
+    good = choose_anchors(views, "Summer Palace", 1).photos[0].path
+    original = good.read_bytes()
+    Image.new("RGB", (64, 64), "red").save(good)
+    try:
+        assert sorted(names(choose_anchors(views, "Summer Palace", 9))) == ["blurred", "cat", "dark", "tiny"]
+        with pytest.raises(VedutaError, match="changed since"):
+            choose_anchors(views, "Summer Palace", 1, accept=lambda photo: photo.path == good)
+    finally:
+        good.write_bytes(original)
+
+
 def test_a_second_copy_of_a_view_gives_way_to_another_view():
     alike = np.array([[1, 0.98, 0.5], [0.98, 1, 0.5], [0.5, 0.5, 1]])
     assert varied(np.array([3, 2.9, 1]), alike, 3) == [0, 2, 1]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import torch
@@ -17,6 +18,8 @@ from veduta.errors import NotFoundError, VedutaError
 from veduta.generate.rewards.equations import preference_reward
 from veduta.generate.rewards.judges import Rewards, taste_descriptor
 from veduta.ingest.features import photo_structure
+from veduta.ingest.filing import photo_with
+from veduta.pictures import checksum
 from veduta.pretrained.encoders import embed_texts
 from veduta.search.by_text import search_text
 from veduta.search.filters import Condition
@@ -56,7 +59,7 @@ def choose_anchors(
 ) -> Anchors:
     """Sharp, well exposed, typical and varied photos of a subject, suited to the style and the prompt.
 
-    Private, offline and generated photos are never chosen, nor any that `accept` refuses.
+    Private, offline, replaced and generated photos are never chosen, nor any that `accept` refuses.
     """
     entity, ids, ranked = _candidates(store, subject)
     photos = _usable(get_photos(store, ids), subject, accept)
@@ -78,7 +81,10 @@ def choose_anchors(
     # Nearest views, not the mean of all: a building has several typical sides.
     typical = np.sort(alike, 1)[:, -max(len(photos) // 3, 3) :].mean(1)
     merit = merit[short] + TYPICAL * _standard(typical) + _by_pixels(photos, style)
-    return Anchors(entity.id if entity else None, [photos[index] for index in varied(merit, alike, count)])
+    in_order = (photos[index] for index in varied(merit, alike, len(photos)))
+    if not (chosen := list(islice((each for each in in_order if _unchanged(store, each)), count))):
+        raise VedutaError(f"The files of {subject!r} have changed since they were added. Run: veduta add")
+    return Anchors(entity.id if entity else None, chosen)
 
 
 def varied(merit: np.ndarray, alike: np.ndarray, count: int) -> list[int]:
@@ -136,6 +142,14 @@ def _usable(photos: list[Photo], subject: str, accept: Callable[[Photo], bool] |
         counts = ", ".join(f"{reasons.count(name)} {name}" for name in refusals if name in reasons)
         raise VedutaError(f"No photo of {subject!r} can be used: {counts}.")
     return [photo for photo, reason in zip(photos, reasons, strict=True) if reason is None]
+
+
+def _unchanged(store: Store, photo: Photo) -> bool:
+    """Scanners reuse file names, and the picture that has this one now may show anything."""
+    try:
+        return photo_with(store, checksum(photo.path)) == photo.id
+    except OSError:
+        return False
 
 
 @torch.no_grad()
