@@ -4,6 +4,7 @@ import argparse
 import time
 from dataclasses import replace
 
+import numpy as np
 import torch
 from diffusers import UNet2DConditionModel
 from torch.utils.flop_counter import FlopCounterMode
@@ -32,7 +33,7 @@ def build() -> tuple:
 @torch.no_grad()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5, help="timed steps of each kind; 0 only counts")
+    parser.add_argument("--repeats", type=int, default=15, help="timed steps of each kind; 0 only counts")
     repeats = parser.parse_args().repeats
     with torch.device("meta"):
         adapter, *steps = build()
@@ -51,9 +52,10 @@ def main() -> None:
                 start = time.perf_counter()
                 step()
                 taken.append(time.perf_counter() - start)
-        print(
-            f"time per step: {min(times[0]):.2f} s, {min(times[1]) / min(times[0]) - 1:+.1%} with the adapter"
-        )
+        # Each step is compared with its neighbour, since a shared machine's speed drifts.
+        low, middle, high = np.quantile(np.divide(times[1], times[0]) - 1, (0.25, 0.5, 0.75))
+        print(f"time per step: {np.median(times[0]):.2f} s")
+        print(f"with the adapter: median {middle:+.1%}, quartiles {low:+.1%} and {high:+.1%}")
 
 
 if __name__ == "__main__":

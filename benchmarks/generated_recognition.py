@@ -1,10 +1,13 @@
 """Whether generated pictures are still the landmark: python -m benchmarks.generated_recognition DATA
 
-`generate ENTITY` runs for each landmark and photographer. The judge names a picture after the nearest of the
-data set's query crops, leaving out any crop of the picture's own anchor.
+`generate ENTITY` runs for each landmark and photographer. The judge names a picture after the nearest
+labelled one, leaving out its own anchor and any crop of that. It has two galleries: every labelled picture,
+and the data set's query crops alone. The anchor in plain grey shows what the judge loses with colour alone.
 """
 
 import tempfile
+from collections import defaultdict
+from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -15,44 +18,47 @@ from benchmarks.promotion import PHOTOGRAPHERS, labels, oxford
 from veduta.generate.rewards import score_pictures
 from veduta.taste.styles import load_style
 
-COUNT = 2
+COUNT = 4  # of each landmark, where it has that many photos
+
+
+@cache
+def seen(file, mode="RGB"):
+    return see([Image.open(file).convert(mode)])[0]
 
 
 def main():
-    parser = arguments(__doc__)
-    parser.add_argument("--grey", action="store_true", help="show the judge every picture without colour")
-    options = parser.parse_args()
-
-    def shown(file):
-        return Image.open(file).convert("L" if options.grey else "RGB")
-
-    crops, linked = labels(options.data, "query"), labels(options.data, "good", "ok")
+    options = arguments(__doc__).parse_args()
+    folder = (options.data / "places/oxford/photos").resolve()
+    linked, crops = labels(options.data, "good", "ok"), labels(options.data, "query")
     source = {row["file"]: row["photo_id"] for row in linked}
-    gallery = see([shown(options.data / "places/oxford/photos" / row["file"]) for row in crops])
-    seen = {}
+    galleries = {"every labelled picture": linked + crops, "the query crops": crops}
 
-    def name_of(file, anchor):
-        if file not in seen:
-            seen[file] = see([shown(file)])[0]
-        own = [row["photo_id"] == source[anchor.name] for row in crops]
-        return crops[np.where(own, -1, gallery @ seen[file]).argmax()]["entity"]
+    def name_of(vector, gallery, anchor):
+        others = [row for row in gallery if row["photo_id"] != source[anchor.name]]
+        return max(others, key=lambda row: seen(folder / row["file"]) @ vector)["entity"]
 
-    rows = {name: [] for name in PHOTOGRAPHERS}
+    rows = defaultdict(list)
     with oxford(options) as library, tempfile.TemporaryDirectory() as out:
         for name in PHOTOGRAPHERS:
             style = load_style(library.store, name)
             for entity in sorted({row["entity"] for row in linked}):
-                for made in library.generate(entity, style=name, count=COUNT, out=out).results:
+                count = min(COUNT, sum(row["entity"] == entity for row in linked))
+                for made in library.generate(entity, style=name, count=count, out=out).results:
                     before = score_pictures([Image.open(made.anchor)], None, style)[0].preference
-                    right = [name_of(file, made.anchor) == entity for file in (made.anchor, made.output)]
-                    rows[name].append([*right, before, made.scores.preference])
-    rows["all"] = [row for each in rows.values() for row in each]
-    for name, found in rows.items():
-        anchors, outputs, before, after = np.mean(found, 0)
-        print(
-            f"{name:11}{len(found):3} pictures: recognised {outputs:.0%}, anchors {anchors:.0%} "
-            f"({outputs / anchors:.0%} of their rate); preference {after:.2f}, anchors {before:.2f}"
-        )
+                    vectors = seen(made.output), seen(made.anchor), seen(made.anchor, "L")
+                    for title, gallery in galleries.items():
+                        right = [name_of(each, gallery, made.anchor) == entity for each in vectors]
+                        for group in (name, "all"):
+                            rows[title, group].append([*right, made.scores.preference, before])
+    for title in galleries:
+        print(f"Against {title}")
+        for group in (*PHOTOGRAPHERS, "all"):
+            outputs, anchors, grey, after, before = np.mean(rows[title, group], 0)
+            print(
+                f"  {group:11}{len(rows[title, group]):3} pictures: recognised {outputs:.1%}, anchors "
+                f"{anchors:.1%} ({outputs / anchors:.1%} of their rate), in grey {grey:.1%}; "
+                f"preference {after:.2f}, anchors {before:.2f}"
+            )
 
 
 if __name__ == "__main__":

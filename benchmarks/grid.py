@@ -17,6 +17,7 @@ from sklearn.datasets import load_sample_image
 from benchmarks.harness import VEDUTA
 from veduta import Library
 from veduta.catalogue.entities import EntityDraft, save_entities
+from veduta.pictures import checksum
 
 PHOTOS, ENTITIES, RUNS = 100_000, 500, 5
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -51,9 +52,11 @@ def fill(library: Library, count: int, with_files: int) -> None:
             [(each, entities[number % len(entities)]) for number, each in enumerate(ids)],
         )
     picture = Image.fromarray(load_sample_image("china.jpg")).resize((512, 342))
-    for each in ids[:with_files]:
-        store.thumbnail(each).parent.mkdir(parents=True, exist_ok=True)
-        picture.save(store.thumbnail(each), quality=88)
+    with store.transaction() as db:
+        for each in ids[:with_files]:
+            (file := store.thumbnail(each)).parent.mkdir(parents=True, exist_ok=True)
+            picture.save(file, quality=88, comment=each)
+            db.execute("UPDATE photos SET checksum = ? WHERE id = ?", (checksum(file), each))
 
 
 def main() -> None:

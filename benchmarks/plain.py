@@ -26,12 +26,15 @@ def add(photos: str, out: str) -> None:
     np.savez(out, meaning=torch.nn.functional.normalize(torch.cat(meaning)), structure=torch.cat(structure))
 
 
-def search(text: str, vectors: str) -> None:
+def hear(texts: list[str]) -> np.ndarray:
     tokens = AutoTokenizer.from_pretrained(MEANING)(
-        [text], padding="max_length", max_length=64, return_tensors="pt"
+        texts, padding="max_length", max_length=64, truncation=True, return_tensors="pt"
     )
-    query = AutoModel.from_pretrained(MEANING).text_model(tokens["input_ids"]).pooler_output[0]
-    print(np.argsort(-np.load(vectors)["meaning"] @ query.numpy())[:20])
+    return AutoModel.from_pretrained(MEANING).text_model(tokens["input_ids"]).pooler_output.numpy()
+
+
+def search(text: str, vectors: str) -> None:
+    print(np.argsort(-np.load(vectors)["meaning"] @ hear([text])[0])[:20])
 
 
 if __name__ == "__main__":

@@ -1,8 +1,14 @@
 """Search by pixels alone: Idaho's unique titles as queries, with the catalogue not loaded."""
 
 import csv
+import tempfile
 from collections import Counter
+from pathlib import Path
 
+import numpy as np
+import torch
+
+from benchmarks import plain
 from benchmarks.harness import arguments, library_of
 from veduta.pretrained.encoders import embed_texts
 from veduta.search.filters import Condition
@@ -17,8 +23,20 @@ ABSENT = (
 )
 
 
+@torch.inference_mode()
+def plain_recall(photos: Path, queries: dict[str, str]) -> float:
+    names = np.array(sorted(file.name for file in photos.glob("*.jpg")))
+    with tempfile.TemporaryDirectory() as scratch:
+        plain.add(photos, file := Path(scratch, "vectors.npz"))
+        cosines = plain.hear([title.lower() for title in queries]) @ np.load(file)["meaning"].T
+    found = names[np.argsort(-cosines, axis=1)[:, :10]]
+    return np.mean([name in ten for name, ten in zip(queries.values(), found, strict=True)])
+
+
 def main() -> None:
-    options = arguments(__doc__).parse_args()
+    parser = arguments(__doc__)
+    parser.add_argument("--plain", action="store_true", help="also with plain transformers, in float32")
+    options = parser.parse_args()
     collection = options.data / "archives" / "idaho-towns"
     with (collection / "metadata.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if (collection / "photos" / row["filename"]).is_file()]
@@ -40,6 +58,8 @@ def main() -> None:
     print(f"recall@10 of {len(queries)} titles: {found / len(queries):.3f}")
     print(f"the same, listing the nearest ten whatever they are: {ungated / len(queries):.3f}")
     print(f"absent subjects answered with no match: {refused} of {len(absent)}")
+    if options.plain:
+        print(f"the nearest ten with plain transformers: {plain_recall(collection / 'photos', queries):.3f}")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
-"""What `tune` gains on held-out photos: over three seeds, or with --ablation without each part in turn.
+"""What `tune` gains on held-out photos: by style and seed, or with --ablation without each part in turn.
 
-Time is counted in processor time, so that a busy machine trains as far as an idle one. The measure that
-is not optimised compares generated pictures with the photographer's held-out photos, which the style has
-never seen: the earth mover's distance between their pixels' L, a and b.
+Time is counted in processor time, so that a busy machine trains as far as an idle one. Three measures are
+not optimised. Two compare generated pictures with the photographer's held-out photos, which the style has
+never seen: the earth mover's distance between their pixels' L, a and b, and the judge's cosine with their
+mean. The third is the judge's cosine between a picture and its own anchor.
 """
 
 import time
+from itertools import chain, product
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -14,6 +17,7 @@ from scipy.stats import wasserstein_distance
 from skimage.color import rgb2lab
 
 from benchmarks.harness import arguments
+from benchmarks.judge import see
 from benchmarks.promotion import PHOTOGRAPHERS, oxford, style_photos
 from veduta.diffusion.light import region
 from veduta.generate.adapters import tuned_file
@@ -31,21 +35,29 @@ def pixels(image):
     return rgb2lab(image.convert("RGB").resize((48, 48), Image.Resampling.NEAREST)).reshape(-1, 3)
 
 
-def colour_distance(store, style, examples, real):
-    distances = []
-    for example in examples:
+def paint(store, style, examples):
+    """The anchors, and what `generate` makes of each."""
+    anchors, made = [Image.open(store.thumbnail(each.photo_id)) for each in examples], []
+    for example, anchor in zip(examples, anchors, strict=True):
         painter = Painter(store, style=style, place=example.conditions)
-        anchor = Image.open(store.thumbnail(example.photo_id))
-        anchor.thumbnail((256, 256))
-        made = pixels(painter.paint(painter.read(anchor)).image)
-        distances.append(sum(map(wasserstein_distance, made.T, real.T)))
-    return np.mean(distances)
+        made.append(painter.paint(painter.read(anchor)).image)
+    return anchors, made
+
+
+def unoptimised(anchors, made, theirs):
+    real, seen, mean = np.concatenate([pixels(each) for each in theirs]), see(made), see(theirs).mean(0)
+    return {
+        "colour distance": np.mean([sum(map(wasserstein_distance, pixels(each).T, real.T)) for each in made]),
+        "like the photographer": (seen @ mean).mean() / np.linalg.norm(mean),
+        "like the anchor": (seen * see(anchors)).sum(1).mean(),
+    }
 
 
 @torch.no_grad()
-def print_gates(store, style, examples):
+def print_gates(store, style):
     """A landscape is a photo that is mostly plants, water, distance and open ground, with little built."""
     adapter = Painter(store, style=style).adapter
+    examples = list(chain(*library_examples(store, style, 32, RADIUS, silent, most=400)))
     kinds = {
         "landmarks": [each for each in examples if each.name],
         "landscapes": [
@@ -56,59 +68,48 @@ def print_gates(store, style, examples):
     }
     for kind, some in kinds.items():
         geography, taste = torch.cat([adapter(each.conditions).encoded.gates for each in some]).mean(0)
-        print(f"gate on {len(some)} {kind}: geography {geography:.3f}, taste {taste:.3f}")
+        print(f"  gate on {len(some)} {kind}: geography {geography:.3f}, taste {taste:.3f}")
 
 
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--minutes", type=float, default=5)
+    parser.add_argument("--styles", nargs="+", default=PHOTOGRAPHERS)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--ablation", action="store_true")
-    parser.add_argument(
-        "--seeds", type=int, nargs="+", default=[0, 1, 2], help="each has its own photographer"
-    )
+    parser.add_argument("--out", type=Path, help="a folder for the held-out pictures")
     options = parser.parse_args()
-    runs = (
-        [("muted", 0, part) for part in ABLATIONS]
-        if options.ablation
-        else [(PHOTOGRAPHERS[seed % 3], seed, None) for seed in options.seeds]
-    )
     with oxford(options) as library:
-        store = library.store
-        for name, seed, part in runs:
-            style = load_style(store, name)
-            file = tuned_file(store, style, None)
-            file.unlink(missing_ok=True)
-            if not options.ablation:
-                _, held_out = library_examples(store, style, 32, RADIUS, silent)
-                real = np.concatenate(
-                    [pixels(Image.open(each)) for each in style_photos(options.data, name)[1]]
-                )
-                distance = colour_distance(store, style, held_out, real)
-            tuned = tune(
-                store,
-                name,
-                options.minutes,
-                seed=seed,
-                without=frozenset({part} - {None}),
-                clock=time.process_time,
-            )
-            changes = ", ".join(
-                f"{key} {value:.4f} → {tuned.after[key]:.4f}" for key, value in tuned.before.items()
-            )
-            print(f"{name}, seed {seed}, without {part}: steps {tuned.steps}, {changes}", flush=True)
-            if not options.ablation:
-                print(
-                    f"  colour distance {distance:.2f} → {colour_distance(store, style, held_out, real):.2f}",
-                    flush=True,
-                )
-            elif part is None:
-                print_gates(store, style, landmarks_and_others(store, style))
-            file.unlink(missing_ok=True)
+        for name in options.styles:
+            measure(library.store, name, options)
 
 
-def landmarks_and_others(store, style):
-    training, held_out = library_examples(store, style, 32, RADIUS, silent, most=250)
-    return training + held_out
+def measure(store, name, options):
+    style = load_style(store, name)
+    file = tuned_file(store, style, None)
+    file.unlink(missing_ok=True)
+    _, held_out = library_examples(store, style, 32, RADIUS, silent)
+    theirs = [Image.open(each) for each in style_photos(options.data, name)[1]]
+
+    def judged(title):
+        anchors, made = paint(store, style, held_out)
+        for number, image in enumerate(made if options.out else ()):
+            options.out.mkdir(parents=True, exist_ok=True)
+            image.save(options.out / f"{name}-{number:02}-{title}.jpg")
+        return unoptimised(anchors, made, theirs)
+
+    untuned = judged("untuned")
+    for seed, part in product(options.seeds, ABLATIONS if options.ablation else [None]):
+        without = frozenset({part} - {None})
+        tuned = tune(store, name, options.minutes, seed=seed, without=without, clock=time.process_time)
+        before, after = tuned.before, tuned.after
+        if part is None:  # `generate` runs only the whole adapter
+            before, after = before | untuned, after | judged(f"seed-{seed}")
+        changes = ", ".join(f"{key} {before[key]:.4f} → {after[key]:.4f}" for key in before)
+        print(f"{name}, seed {seed}, without {part}: steps {tuned.steps}, {changes}", flush=True)
+        if part is None:
+            print_gates(store, style)
+        file.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":
