@@ -29,6 +29,10 @@ def brightness(pixels: Pixels) -> Pixels:
     return cv2.transform(pixels, CHANNEL_WEIGHTS[None] / 3)
 
 
+def strongest(pixels: Pixels) -> Pixels:
+    return np.maximum.reduce(cv2.split(pixels))
+
+
 def dark_lines(rgb: Pixels, unit: float) -> Pixels:
     """How much darker a pixel is than both its sides: flagpoles, twigs, and the ribs of a lead dome."""
     smooth = cv2.GaussianBlur(brightness(rgb), (0, 0), 0.5 * unit)

@@ -33,7 +33,7 @@ class Matte:
 
 def cut_sky(rgb: Pixels, sky: Pixels, plant: Pixels, distant: Pixels) -> Matte | None:
     """From coarse probabilities at the picture's size; `distant` is far land and water. None if no sky."""
-    if min(rgb.shape[:2]) < 16 or not (found := find_sky(rgb, sky, distant)):
+    if min(rgb.shape[:2]) < 16 or not (found := find_sky(rgb, sky, plant, distant)):
         return None
     unit = max(rgb.shape[:2]) / SIDE
     smooth = cv2.GaussianBlur(rgb, (0, 0), 0.7 * unit)
@@ -43,6 +43,7 @@ def cut_sky(rgb: Pixels, sky: Pixels, plant: Pixels, distant: Pixels) -> Matte |
     behind = fill(rgb, core if core.any() else seeds)
     reach = distance_to(open_sky) / unit
     skyish = open_sky | _gaps(difference(smooth, behind), behind, reach, sky, unit) & ~thin & (distant < 0.4)
+    skyish |= (reach < 4) & _bled(rgb, behind)
     rim = distance_to(skyish) / unit
 
     # On the rim, a pixel is a mixture of the sky and of the nearest thing that is clearly not sky.
@@ -92,6 +93,13 @@ def _gaps(apart: Pixels, behind: Pixels, reach: Pixels, sky: Pixels, unit: float
     walled = (framed > 0.8) & near & (match < np.where(wide, 0.13, 0.075))
     railed = (framed > 0.3) & (seen > 0.4) & (match < 0.06)
     return (walled | railed)[patches]
+
+
+def _bled(rgb: Pixels, behind: Pixels) -> np.ndarray:
+    """JPEG keeps colour coarsely, so beside warm stone a blue sky is as light as elsewhere, but greyer."""
+    blue, full_blue = (each[..., 2] - each[..., 0] for each in (rgb, behind))
+    lighter = cv2.cvtColor(rgb - behind, cv2.COLOR_RGB2GRAY)
+    return (full_blue > 0.35) & (blue > 0.4 * full_blue) & (lighter > -0.04) & (lighter < 0.14)
 
 
 def _lace(

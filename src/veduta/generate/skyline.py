@@ -22,6 +22,7 @@ from veduta.generate.filters import (
     joined,
     ramp,
     shrunk,
+    strongest,
     widened,
 )
 from veduta.generate.mincut import cheapest_cut
@@ -31,18 +32,23 @@ FAINT_EDGE = 0.03
 LEVELS = 24  # of each channel, in a count of colours
 
 
-def find_sky(rgb: Pixels, sky: Pixels, distant: Pixels) -> tuple[np.ndarray, np.ndarray] | None:
+def find_sky(
+    rgb: Pixels, sky: Pixels, plant: Pixels, distant: Pixels
+) -> tuple[np.ndarray, np.ndarray] | None:
     """The open sky, and the part of it that is certain. The arguments are those of `matte.cut_sky`."""
     full = sky.shape[::-1]
     size = [max(round(side * min(SIDE / max(full), 1)), 1) for side in full]
-    rgb, sky, distant = (cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in (rgb, sky, distant))
+    rgb, sky, plant, distant = (
+        cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in (rgb, sky, plant, distant)
+    )
     unit = max(size) / SIDE
     smooth = cv2.GaussianBlur(rgb, (0, 0), 0.7 * unit)
-    edges = np.maximum.reduce(cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, disc(unit))))
+    edges = strongest(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, disc(unit)))
     seeds = _seeds(smooth, edges, sky, distant, unit)
     if seeds.mean() < 0.001:
         return None
-    inside = cheapest_cut(rgb * CHANNEL_WEIGHTS, _leaning(rgb, edges, seeds, sky, distant, unit), FAINT_EDGE)
+    leaning = _leaning(rgb, edges, seeds, sky, plant, distant, unit)
+    inside = cheapest_cut(rgb * CHANNEL_WEIGHTS, leaning, FAINT_EDGE)
     inside, seeds = (cv2.resize(each.astype(np.float32), full) > 0.5 for each in (inside, seeds))
     return inside, seeds
 
@@ -63,7 +69,7 @@ def _seeds(smooth: Pixels, edges: Pixels, sky: Pixels, distant: Pixels, unit: fl
 
 
 def _leaning(
-    rgb: Pixels, edges: Pixels, seeds: np.ndarray, sky: Pixels, distant: Pixels, unit: float
+    rgb: Pixels, edges: Pixels, seeds: np.ndarray, sky: Pixels, plant: Pixels, distant: Pixels, unit: float
 ) -> Pixels:
     """Positive for the sky, on the scale of `cheapest_cut`."""
     inland, broad = distance_to(sky > 0.3) / unit, blurred(sky, 41 * unit)
@@ -76,6 +82,7 @@ def _leaning(
     ringing = 0.1 * (cv2.dilate(edges, disc(3 * unit)) - 0.25).clip(0)
     ringing *= np.abs(unlined - brightness(overhead)) < 0.08
     ribs = ramp(lines - ringing, 0.015, 0.06) * ~widened(fenced, 4 * unit)
+    ribs *= ramp(blurred(plant, 31 * unit) / (1.05 - blurred(sky, 31 * unit)), 0.5, 0.2)  # twigs are no ribs
 
     # The sky pales towards the horizon, so its colour is followed over whatever is flat.
     flat = (
@@ -91,7 +98,7 @@ def _leaning(
     in_sky, in_ground = _frequency(rgb, seeds), _frequency(rgb, (sky < 0.1) & (inland > 12))
     # A white turret has a cloud's colour, but a hard edge all round.
     soft = widened(joined(starts, edges < 0.17), 2 * unit).astype(np.float32)
-    lit = ramp(rgb[..., 2] / (behind[..., 2] + 0.01), 0.3, 0.6)
+    lit = ramp(strongest(rgb) / (strongest(behind) + 0.01), 0.3, 0.6)
     like = np.maximum.reduce(
         [
             ramp(apart, 0.2, 0.05),
