@@ -27,11 +27,12 @@ def is_print(image: Image.Image) -> bool:
     _, tint, rest = _fit(rgb)
     tint, rest = tint[0] * _TO_CR_CB, rest[0] * _TO_CR_CB
     least = (tint @ torch.nn.functional.normalize(tint.mean(0), dim=0)).quantile(0.05)
-    # A blue sky over dark stone follows its lightness too, but in two hues. Where every tone is tinted
-    # alike, there is room for stains and silvering.
-    toned = least > -4 and rest.norm(dim=1).quantile(0.95) < (11 if least > 1 else 8)
-    # A wall of warm stone passes every test of colour, so SigLIP has the last word.
-    return bool(toned) and monochrome_score(image) > 0.008
+    stray = rest.norm(dim=1).quantile(0.95)
+    if least < -6 or stray > 20:  # a blue sky over dark stone follows its lightness too, but in two hues
+        return False
+    # A wall of warm stone passes every test of colour, so SigLIP has the last word. The more colour is left
+    # over, the surer it must be that this is only stains and silvering.
+    return monochrome_score(image) > (0.007 if stray < 8 else 0.014)
 
 
 def _fit(rgb: Tensor) -> tuple[Tensor, Tensor, Tensor]:
