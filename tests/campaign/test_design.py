@@ -8,6 +8,7 @@ from PIL import Image
 
 from veduta import VedutaError
 from veduta.campaign import fonts, typesetting
+from veduta.campaign.borders import picture_area
 from veduta.campaign.brand import Brand
 from veduta.campaign.contrast import contrast
 from veduta.campaign.cropping import find_subject
@@ -26,14 +27,14 @@ LOGO = Image.new("RGBA", (90, 30))
 LOGO.paste((19, 35, 58, 255), (0, 0, 60, 30))
 
 
-def tower(size, left, top):
+def tower(size, left, top, bounds=(0, 0, 1, 1)):
     """A photograph of a tower a tenth of its width wide, and where its landmark is."""
     landmark = np.zeros((100, 100), np.float32)
     landmark[top:90, left : left + 10] = 1
     sky = 1 - landmark
     sky[90:] = 0
     image = Image.fromarray((60 + 170 * sky).astype(np.uint8)).resize(size).convert("RGB")
-    return find_subject(image, landmark, sky)
+    return find_subject(image, landmark, sky, bounds)
 
 
 @pytest.mark.parametrize("format", FORMATS, ids=lambda format: format.name)
@@ -84,6 +85,42 @@ def test_a_landmark_that_the_photographer_cut_off_counts_as_cramped():
     )
 
 
+def test_a_spire_too_thin_for_the_maps_counts_if_it_leaves_the_picture():
+    landmark = np.zeros((16, 16), np.float32)
+    landmark[3:, 2:14] = 1
+
+    def cramped(tip):
+        image = Image.new("RGB", (400, 600), "white")
+        image.paste("grey", (50, 110, 350, 600))
+        image.paste("grey", (80, tip, 88, 110))
+        return find_subject(image, landmark, 1 - landmark).cramped
+
+    assert (cramped(0), cramped(60)) == (1, pytest.approx(0, abs=0.01))
+
+
+def test_a_postcard_is_found_on_its_mount_on_the_scanners_bed(photos):
+    scan = Image.new("RGB", (1000, 800), "black")
+    scan.paste("ivory", (50, 60, 950, 740))
+    scan.paste(Image.open(photos / "d.jpg").resize((820, 520)), (90, 100))
+
+    left, top, right, bottom = area = picture_area(scan, is_print=False)
+
+    assert left > 0.09 and top > 0.125 and right < 0.91 and bottom < 0.775
+    assert area == pytest.approx((0.09, 0.125, 0.91, 0.775), abs=0.04)
+    for format in FORMATS:
+        crop = plan(format, tower(scan.size, 20, 20, area), [WORDS], Brand()).crop
+        for view in (crop.area, pan_start(crop.area, crop.bounds)):
+            assert (np.subtract(view, area) * (1, 1, -1, -1)).min() > -1e-9
+
+
+def test_a_blank_sky_over_a_plain_is_no_border(photos):
+    view = Image.new("RGB", (800, 600), "white")
+    view.paste(Image.open(photos / "d.jpg").resize((800, 480)), (0, 120))
+
+    assert picture_area(view, is_print=True)[1] < 0.05
+    assert picture_area(view, is_print=False) == (0, 0, 1, 1)
+
+
 def test_contrast_is_wcags():
     assert contrast((255, 255, 255), (0, 0, 0)) == pytest.approx(21)
     assert contrast((255, 255, 255), (118, 118, 118)) == pytest.approx(4.54, abs=0.01)
@@ -112,6 +149,7 @@ def test_words_and_logo_can_be_read_in_every_light(layout, greys):
 def test_lines_are_balanced_and_break_where_the_sense_does():
     assert set_text("Radcliffe Camera", HEADLINE, 900).lines == ["Radcliffe Camera"]
     assert set_text("A library in the round", HEADLINE, 620).lines == ["A library", "in the round"]
+    assert set_text("Cross the Bridge of Sighs this summer", HEADLINE, 1200).lines[1] == "this summer"
     assert set_text("Tom's\nTower", HEADLINE, 900).lines == ["Tom’s", "Tower"]
     with pytest.raises(TooLongError):
         set_text("Llanfairpwllgwyngyll" * 4, HEADLINE, 900)

@@ -4,7 +4,7 @@ import pytest
 
 from veduta.campaign.brand import Brand
 from veduta.campaign.rights import allows_reuse, author_of, is_own, licence_of, statement_of
-from veduta.campaign.words import hashtag, write_words
+from veduta.campaign.words import hashtag, is_gone_by, write_words
 from veduta.catalogue.entities import Entity, Fact
 from veduta.catalogue.period import DateRange
 
@@ -171,3 +171,11 @@ def test_a_chinese_post_has_chinese_punctuation():
     words = write_words(camera(), photo(), Brand(place="Oxford", translations={"zh": names}), None, "zh")
 
     assert words.post.startswith("拉德克利夫图书馆，牛津。\n")
+
+
+@pytest.mark.parametrize(("taken", "gone"), [("1926", False), ("1928", False), ("1929", True), (None, False)])
+def test_a_photograph_from_after_the_demolition_is_known(taken, gone):
+    dated = photo(date=taken and DateRange(taken, f"{taken}-01-01", f"{taken}-12-31", False))
+
+    assert is_gone_by(camera(("year gone", "1927"), ("razed", "1928-05")), dated) == gone
+    assert not is_gone_by(camera(("built", "1749")), dated)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from veduta.campaign.cropping import Area
+from veduta.campaign.cropping import WHOLE, Area
 from veduta.campaign.formats import Box
 from veduta.pictures import Metadata, Provenance, new_picture
 from veduta.pictures.public import public_xmp
@@ -24,7 +24,7 @@ def can_film() -> bool:
     return find_spec("av") is not None
 
 
-def pan_start(end: Area, margin: float = 0) -> Area:
+def pan_start(end: Area, bounds: Area = WHOLE) -> Area:
     """Where a pan that comes to rest on `end` begins: to the side with most room.
 
     Where the photograph has too little, the frame begins closer in, which makes some. Its top stays, since
@@ -32,7 +32,7 @@ def pan_start(end: Area, margin: float = 0) -> Area:
     """
     left, top, right, bottom = end
     width, height = right - left, bottom - top
-    room, across = max(((1 - margin - right) / width, 1), ((left - margin) / width, -1))
+    room, across = max(((bounds[2] - right) / width, 1), ((left - bounds[0]) / width, -1))
     shrink = max(0.0, TRAVEL - room) / 2
     left += width * (shrink + across * (TRAVEL - shrink))
     return left, top, left + width * (1 - 2 * shrink), top + height * (1 - 2 * shrink)

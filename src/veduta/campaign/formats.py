@@ -77,7 +77,8 @@ STORY = Format(
         Layout(_PAGE, Box(88, 260, 992, 700), 0, _FOOTER, "photo", 0.28),
         Layout(_PAGE, Box(88, 1120, 992, 1590), 1, _FOOTER, "photo", 0.26),
         Layout(Box(0, 0, 1080, 1440), Box(88, 1150, 992, 1590), 1, _FOOTER, "photo", 0.14),
-        Layout(Box(0, 700, 1080, 1540), Box(88, 260, 992, 630), 1, _FOOTER, "primary", -0.28),
+        Layout(Box(0, 0, 1080, 1160), Box(88, 1220, 992, 1590), 0.5, _FOOTER, "primary", -0.01),
+        Layout(Box(0, 700, 1080, 1540), Box(88, 260, 992, 630), 1, _FOOTER, "primary", -0.26),
     ),
 )
 

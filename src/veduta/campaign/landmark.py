@@ -4,16 +4,15 @@ import cv2
 import numpy as np
 import torch
 
+from veduta.campaign.borders import picture_area
 from veduta.campaign.cropping import Subject, find_subject
+from veduta.campaign.prints import is_old_print
 from veduta.catalogue.photos import Photo
 from veduta.catalogue.store import Store
 from veduta.diffusion.light import region
 from veduta.generate.scene import find_regions
 from veduta.ingest.features import photo_structure
 from veduta.pictures import read_picture
-from veduta.taste.toning import is_print
-
-PRINT_MARGIN = 0.04  # of each side: scans show the edge of the paper
 
 
 def locate_landmark(store: Store, photo: Photo) -> Subject:
@@ -25,12 +24,5 @@ def locate_landmark(store: Store, photo: Photo) -> Subject:
     # A few patches hoard attention without showing anything.
     attention = cv2.GaussianBlur(np.minimum(attention, np.quantile(attention, 0.95)), (0, 0), 1.25)
     landmark = attention / attention.max() * (0.2 + 0.8 * building) * (1 - person)
-    return find_subject(
-        read_picture(photo.thumbnail).image, landmark, sky, PRINT_MARGIN * is_old_print(photo)
-    )
-
-
-def is_old_print(photo: Photo) -> bool:
-    """Whether it is grey, toned, or so old that any colour was put on by hand."""
-    old = bool(photo.date and photo.date.latest and photo.date.latest < "1940")
-    return old or photo.monochrome or is_print(read_picture(photo.thumbnail).image)
+    image = read_picture(photo.thumbnail).image
+    return find_subject(image, landmark, sky, picture_area(image, is_old_print(store, photo)))

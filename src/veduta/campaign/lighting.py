@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from veduta.campaign.landmark import is_old_print
+from veduta.campaign.prints import is_old_print
 from veduta.catalogue.photos import Photo
 from veduta.catalogue.store import Store
 from veduta.generate.geography import place_conditions
@@ -55,7 +55,7 @@ def light_anchor(
         return painting.image, painting.light, painting.notes
 
     # With nothing asked for, a fine day; but an old print or a night view is left in its own light.
-    own_sky = is_old_print(photo) or scene.is_night
+    own_sky = is_old_print(store, photo) or scene.is_night
     still, light, notes = paint(scene, request.prompt or (None if style or own_sky else DAY))
     lights = []
     if film:

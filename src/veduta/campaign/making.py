@@ -12,9 +12,10 @@ from veduta.campaign.formats import FORMATS, SQUARE
 from veduta.campaign.landmark import locate_landmark
 from veduta.campaign.lighting import UNNOTICED, Lit, light_anchor
 from veduta.campaign.preview import write_preview
+from veduta.campaign.prints import is_postcard
 from veduta.campaign.records import Campaign, Post
 from veduta.campaign.rights import allows_reuse, author_of, is_own, licence_of, statement_of
-from veduta.campaign.words import Words, write_words
+from veduta.campaign.words import Words, is_gone_by, write_words
 from veduta.catalogue.derivatives import record_derivative
 from veduta.catalogue.entities import Entity, entities_called, find_entity
 from veduta.catalogue.photos import Photo
@@ -33,8 +34,9 @@ from veduta.taste.styles import load_style
 log = logging.getLogger(__name__)
 
 CANDIDATES = 6
-RANK_COST = 0.065  # how much better a lesser anchor must crop, on average, for each place that it lies behind
-CRAMPED_COST = 0.25
+RANK_COST = 0.07  # how much better a lesser anchor must crop, on average, for each place that it lies behind
+CRAMPED_COST, WEAK_COST = 0.35, 0.2
+POSTCARD_COST = 0.15  # it has lettering of its own, which a crop may cut in half
 SOFT_PRINT = 100  # pixels of the original to an inch of the poster
 
 
@@ -122,6 +124,8 @@ def _design(
                 "If they are yours, put their creator or holder under `own` in the settings.",
                 *(entity.name, len(refused), statement_of(refused[0])[:80]),
             )
+    # A photograph of the site after the building's end shows something else.
+    anchors = [photo for photo in anchors if not is_gone_by(entity, photo)] or anchors
     designs = []
     for rank, photo in enumerate(map(words_without_paths, anchors)):
         words = [
@@ -129,8 +133,11 @@ def _design(
         ]
         subject = locate_landmark(store, photo)
         plans = [plan(format, subject, words, brand) for format in FORMATS]
-        worth = (
-            sum(each.score for each in plans) / len(plans) - RANK_COST * rank - CRAMPED_COST * subject.cramped
+        worth = sum(each.score for each in plans) / len(plans) - RANK_COST * rank
+        worth -= (
+            CRAMPED_COST * subject.cramped
+            + WEAK_COST * subject.weak
+            + POSTCARD_COST * is_postcard(store, photo)
         )
         designs.append((worth, _Design(entity, photo, words, plans)))
     return max(designs, key=lambda pair: pair[0])[1]
@@ -149,8 +156,11 @@ def _notes(design: _Design, lit: Lit, brand: Brand) -> list[str]:
     for each in design.plans:
         if each.format.dpi and (dpi := each.format.dpi / each.magnification(photo.width)) < SOFT_PRINT:
             notes.append(
-                f"The {each.format.name} has {dpi:.0f} pixels of the original to an inch: it will print soft."
+                f"The {each.format.name} has {int(dpi)} pixels of the original to an inch: "
+                "it will print soft."
             )
+    if is_gone_by(design.entity, photo):
+        notes.append(f"{photo.path.name} is dated after {design.entity.name} was gone: check what it shows.")
     statement = statement_of(photo)
     if not is_own(photo, brand.own):
         if not statement:
@@ -195,7 +205,7 @@ def _write(
         details = {"campaign": name, "style": request.style, "prompt": request.prompt, "seed": request.seed}
         record_derivative(store, photo.id, pictures[name], "generated", details)
         if lit.film and each.format is SQUARE:
-            views = (film.pan_start(each.crop.area, each.crop.margin), each.crop.area)
+            views = (film.pan_start(each.crop.area, each.crop.bounds), each.crop.area)
             sheet = each.sheet(language, brand, lit.film, views)
             frames = film.frames(lit.film, *views, each.layout.window, sheet)
             changing = replace(provenance, action="Changing light generated with AI from a still photograph")

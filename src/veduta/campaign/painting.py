@@ -12,6 +12,7 @@ from veduta.campaign.lettering import Lettering, Placed, around
 
 # A pale veil looks like haze, so dark text is used only where the picture needs next to none.
 MOST_VEIL = 0.16
+CALM = 10  # and only where the levels behind it deviate by less than this: on sky, not on grass
 MELT = 400  # pixels over which a photograph gives way to the colour below it
 LOGO_CONTRAST = 2.5
 
@@ -31,13 +32,17 @@ def paint(
     sheet = Image.new("RGBA", format.size)
     if layout.ground == "photo":
         if layout.window.bottom < sheet.height:
-            _fade(sheet, brand.primary, 1, (layout.window.bottom - np.arange(sheet.height)) / MELT)
+            _fade(sheet, brand.primary, 1, (layout.window.bottom - np.arange(sheet.height)[:, None]) / MELT)
         pages = [compose(picture, sheet, layout) for picture in pictures]
         footer = [each.box for each in lettering.footer] + ([lettering.logo] if lettering.logo else [])
         title = [each.box for each in lettering.title]
         if layout.gravity == 0:
             title_ink = _shade(sheet, title, pages, brand, fade=9 * format.text, from_top=True)
             footer_ink = _shade(sheet, footer, pages, brand, fade=9 * format.credit, from_top=False)
+        elif not layout.centred:  # only the words' corner is shaded, and then what the footer still needs
+            title_ink = _shade(sheet, title, pages, brand, 8 * format.text, from_top=False, corner=True)
+            pages = [compose(picture, sheet, layout) for picture in pictures]
+            footer_ink = _shade(sheet, footer, pages, brand, 9 * format.credit, from_top=False)
         else:
             title_ink = footer_ink = _shade(
                 sheet, title + footer, pages, brand, 10 * format.text, from_top=False
@@ -65,28 +70,34 @@ def _shade(
     brand: Brand,
     fade: int,
     from_top: bool,
+    corner: bool = False,
 ) -> Colour:
     """Darken the edge of the picture just enough for the text in `boxes`, and return the ink to use."""
     behind = [_pixels([picture], [box]) for picture in pictures for box in boxes]
     dark = mix(readable_on(WHITE, [brand.primary, BLACK]), (0, 0, 0), 0.35)
     ink, shade = dark, WHITE
     opacity = max(shade_needed(pixels, ink, shade) for pixels in behind)
-    if opacity > MOST_VEIL:
+    if opacity > MOST_VEIL or max(pixels.std(0).mean() for pixels in behind) > CALM:
         ink, shade = WHITE, mix(dark, (0, 0, 0), 0.45)
         # Contrast alone is not enough on a busy ground, where letters are lost among windows and leaves.
         opacity = max(
             shade_needed(pixels, ink, shade) + min(0.1, pixels.std(0).mean() / 400) for pixels in behind
         )
-    box, rows = around(boxes), np.arange(sheet.height)
-    _fade(sheet, shade, min(opacity, 1), (rows - box.bottom if from_top else box.top - rows) / fade)
+    box, rows = around(boxes), np.arange(sheet.height)[:, None]
+    distance = (rows - box.bottom if from_top else box.top - rows) / fade
+    if corner:
+        columns = np.arange(sheet.width)
+        beside = np.maximum(columns - box.right, box.left - columns) / (2 * fade)
+        distance = np.hypot(distance.clip(0), beside.clip(0))
+    _fade(sheet, shade, min(opacity, 1), distance)
     return ink
 
 
 def _fade(sheet: Image.Image, colour: Colour, opacity: float, distance: np.ndarray) -> None:
-    """Lay on a colour that is at full `opacity` in rows whose `distance` is 0 or less, and gone at 1."""
+    """Lay on a colour that is at full `opacity` where `distance` is 0 or less, and gone at 1."""
     share = np.clip(1 - distance, 0, 1)
     alpha = np.round(255 * opacity * share**2 * (3 - 2 * share)).astype(np.uint8)
-    _lay(sheet, colour, Image.fromarray(alpha[:, None]).resize(sheet.size), (0, 0))
+    _lay(sheet, colour, Image.fromarray(alpha).resize(sheet.size), (0, 0))
 
 
 def _pixels(pictures: Sequence[Image.Image], boxes: Sequence[Box]) -> np.ndarray:

@@ -26,6 +26,7 @@ _CLOSING = "”’…、。，．！？：；）」』】〉》ー・々ゃゅ�
 _BREAKS = re.compile(
     rf"(?<= )(?![?!:;»–—·] ?)|(?<=\w-)(?=\w)|(?<=[{_CJK}])(?<![（「『【〈《])(?![{_CLOSING} ])"
 )
+_JOINING = {"&", "of", "de", "du", "des", "del", "della", "di", "da", "do", "la", "von", "van", "der"}
 _PAUSES = re.compile(rf"(?<= · )|(?<=[，、。：；！？])(?![{_CLOSING}])|(?=（)")
 
 
@@ -117,12 +118,14 @@ def _typographic(text: str) -> str:
 def _balanced(words: list[str], count: int, style: Type) -> list[str]:
     """`count` lines, as even as can be, and breaking where the sense does."""
     widths = [_width(word, style) for word in words]
+    in_names = _within_names(words)
 
     def cost(start: int, end: int) -> float:
         last = words[end - 1].strip()
         hanging = end < len(words) and last.isascii() and len(last) <= 3 and (last.islower() or last == "St")
         pause = last.endswith((",", ".", ":", "·", "、", "，"))
-        return sum(widths[start:end]) ** 2 + (hanging - 1.5 * pause) * 0.12 * (sum(widths) / count) ** 2
+        fault = hanging + 2.5 * (end in in_names) - 1.5 * pause
+        return sum(widths[start:end]) ** 2 + fault * 0.12 * (sum(widths) / count) ** 2
 
     @cache
     def best(start: int, lines: int) -> tuple[float, tuple[int, ...]]:
@@ -132,6 +135,16 @@ def _balanced(words: list[str], count: int, style: Type) -> list[str]:
         return min((cost(start, end) + rest, (end, *ends)) for end, (rest, ends) in rests)
 
     return ["".join(words[a:b]).strip(" ·") for a, b in pairwise((0, *best(0, count)[1]))]
+
+
+def _within_names(words: list[str]) -> set[int]:
+    """Before which words a break would split a name, such as "Bridge of Sighs"."""
+    # N for a capital, o for a joining word. The first word has a capital whatever it is.
+    kinds = "x" + "".join(
+        "N" if each.istitle() else "o" if each.strip() in _JOINING else "x" for each in words[1:]
+    )
+    inside = (at for name in re.finditer("N(o*N)+", kinds) for at in range(name.start() + 1, name.end()))
+    return {at for at in inside if not words[at - 1].strip().endswith((",", ".", ":"))}
 
 
 def _runs(line: str, face: Face) -> list[tuple[str, Path]]:

@@ -130,6 +130,13 @@ def write_words(
     )
 
 
+def is_gone_by(entity: Entity, photo: Photo) -> bool:
+    """Whether the photograph was taken after every year given for the entity's demolition."""
+    values = (value for relations in _ENDINGS.values() for value in _values(entity, relations))
+    years = [year for value in values for year in re.findall(r"\b\d{4}\b", value)]
+    return bool(years and photo.date and (photo.date.earliest or "")[:4] > max(years))
+
+
 def hashtag(text: str) -> str | None:
     """Punctuation would end a hashtag. Capitals, as in #StMarysChurch, let a screen reader say it."""
     parts = re.split(r"[\s!-/:-@\[-`{-~–—·、。]+", re.sub("['’]", "", text).replace("&", " and "))
