@@ -56,7 +56,8 @@ def unoptimised(anchors, made, theirs):
 @torch.no_grad()
 def print_gates(store, style):
     """A landscape is a photo that is mostly plants, water, distance and open ground, with little built."""
-    adapter = Painter(store, style=style).adapter
+    painter = Painter(store, style=style)
+    adapter = painter.tuned or painter.shipped
     examples = list(chain(*library_examples(store, style, 32, RADIUS, silent, most=400)))
     kinds = {
         "landmarks": [each for each in examples if each.name],

@@ -32,6 +32,16 @@ def test_a_veil_drains_colour_and_a_negative_one_deepens_it(veil):
     assert (brick[0] - brick[2] - 0.3) * -veil > 0.02
 
 
+def test_colour_changes_alike_everywhere_and_exposure_need_not():
+    grey, left = torch.full((1, 3, 8, 8), 0.5), torch.zeros(2, L.FIELD_SIZE, L.SIDE, L.SIDE)
+    left[0, 0, :, :16], left[1, 1, :, :16] = 0.5, 0.5
+
+    brighter, warmer = refine(grey.expand(2, -1, -1, -1), left)
+
+    assert brighter[1, 0, 0] > brighter[1, 0, -1] + 0.05
+    assert warmer[0].min() > 0.52 and warmer[0].std() < 1e-4
+
+
 def test_the_sky_and_the_ground_are_told_apart():
     regions = torch.zeros(1, len(L.REGIONS), 4, 4)
     regions[:, 0, :2], regions[:, 1, 2:] = 1, 1

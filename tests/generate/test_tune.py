@@ -30,14 +30,13 @@ def test_generate_uses_the_result_only_if_the_reward_rose(rise, library, photos,
     monkeypatch.setattr(stages.Stages, "evaluate", lambda *_: {"realism": 1, "total": next(totals)})
     monkeypatch.setattr(BuiltIn, "rate", 0.5)
 
-    def picture():
-        return np.asarray(
-            Image.open(library.generate(pictures=photos / "c.jpg", out=tmp_path).results[0].output)
-        )
+    def picture(prompt):
+        made = library.generate(pictures=photos / "c.jpg", prompt=prompt, out=tmp_path)
+        return np.asarray(Image.open(made.results[0].output))
 
-    before = picture()
+    before = {prompt: picture(prompt) for prompt in (None, "sunset")}
     assert library.tune(minutes=0.001).kept == (rise > 0)
-    assert np.array_equal(picture(), before) == (rise < 0)
+    assert [np.array_equal(picture(prompt), was) for prompt, was in before.items()] == [rise < 0] * 2
 
 
 def test_an_interrupted_run_goes_on_where_it_stopped(library):

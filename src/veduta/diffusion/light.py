@@ -25,7 +25,7 @@ LIGHT_SIZE = 18
 # The channels of a field. Light multiplies, so black stays black and materials keep their colours.
 GAIN = slice(0, 3)
 DETAIL = slice(3, 4)
-VEIL = slice(4, 5)  # of fog; in any other light it only drains colour
+VEIL = slice(4, 5)  # of fog; in the anchor's own light it only drains colour
 SKY = slice(5, 8)
 FIELD_SIZE = 8
 

@@ -55,15 +55,18 @@ def light_ground(
     return luma(result).lerp(result, 1 + 0.1 * sun).clamp(0, 1)
 
 
-def drain(rgb: Tensor, veil: Tensor) -> Tensor:
-    """Without fog a veil only drains colour, and a negative one deepens it."""
-    return luma(rgb).lerp(rgb, (-1.5 * veil).exp()).clamp(0, 1)
+def evened(field: Tensor) -> Tensor:
+    """Only exposure and contrast vary from place to place: given local colour, tuning paints blobs of it."""
+    varies = torch.isin(torch.arange(field.shape[1]), torch.tensor([L.GAIN.start, L.DETAIL.start]))
+    return torch.where(varies.view(-1, 1, 1).to(field.device), field, field.mean((2, 3), keepdim=True))
 
 
 def refine(rgb: Tensor, field: Tensor) -> Tensor:
     """Pictures in their own light, under a small field. It is smoothed, so that it can leave no halo."""
-    smooth = L.resized(L.blur(field[:, : L.SKY.start], 5), (rgb.shape[2], rgb.shape[3]))
-    return drain(light_ground(rgb, smooth, keep_white=True), smooth[:, L.VEIL])
+    smooth = L.resized(L.blur(evened(field[:, : L.SKY.start]), 5), (rgb.shape[2], rgb.shape[3]))
+    lit = light_ground(rgb, smooth, keep_white=True)
+    # With no fog a veil only drains colour, and a negative one deepens it.
+    return luma(lit).lerp(lit, (-1.5 * smooth[:, L.VEIL]).exp()).clamp(0, 1)
 
 
 def to_full_size(

@@ -8,15 +8,15 @@ from torch import Tensor
 
 from veduta.catalogue.store import Store
 from veduta.diffusion import light as L
-from veduta.diffusion.adapter import Adapter, Steering
-from veduta.diffusion.anchored import SCHEDULE, STEPS, TEXT_SIZE, anchored_backbone, describe_scene
+from veduta.diffusion.adapter import Adapter
+from veduta.diffusion.anchored import SCHEDULE, STEPS, anchored_backbone, describe_scene
 from veduta.diffusion.conditions import Conditions
 from veduta.diffusion.schedule import sample_ddim
 from veduta.generate.adapters import load_adapter, tuned_file
 from veduta.generate.geography import with_anchor, with_taste
 from veduta.generate.lights import LIGHTS, Light, measured
 from veduta.generate.prompts import Prompt, read_prompt
-from veduta.generate.relight import draw_look, render_field
+from veduta.generate.relight import Look, draw_look, render_field
 from veduta.generate.scene import Scene
 from veduta.generate.skies import real_skies
 from veduta.pretrained.device import best_device
@@ -50,10 +50,9 @@ class Painter:
         self.prompt = read_prompt(prompt) if prompt else Prompt()
         self.style = style
         self.known = with_taste(place or Conditions.nothing(), style)
-        tuned = tuned_file(store, style, None)
-        self.adapter: Adapter = load_adapter(
-            anchored_backbone().unet, tuned if tuned.is_file() else shipped("adapter")
-        )
+        unet, file = anchored_backbone().unet, tuned_file(store, style, None)
+        self.shipped = load_adapter(unet, shipped("adapter"))
+        self.tuned = load_adapter(unet, file) if file.is_file() else None
         self.skies = real_skies(store, self.prompt.light) if self.prompt.light else torch.empty(0)
 
     def read(self, anchor: Image.Image) -> Scene:
@@ -65,14 +64,17 @@ class Painter:
         light, notes = self._light_for(scene)
         if strength == 0:
             return Painting(scene.image, None, notes)
-        look = draw_look(light, self.skies, seed) if light else None
-        vector = look.light if look else torch.zeros(1, L.LIGHT_SIZE)
-        text = measured(light, "texts")[None] if light else torch.zeros(1, TEXT_SIZE)
-        steering = self.adapter(replace(with_anchor(self.known, scene.lab, scene.regions), description=text))
-        field = paint_field(
-            scene.lab, scene.regions, vector, text, steering, torch.Generator().manual_seed(seed)
-        )
-        image = render_field(scene, field, look, strength, seed)
+        known = with_anchor(self.known, scene.lab, scene.regions)
+        if light:
+            look = draw_look(light, self.skies, seed)
+            asked_for = replace(known, description=measured(light, "texts")[None])
+            field = paint_field(scene, self.shipped, asked_for, seed, look)
+            # Tuning never sees a prompt, so it finishes the relit picture as it would an ordinary photo.
+            finish = self.tuned and paint_field(scene, self.tuned, replace(known, seen=0 * known.seen), seed)
+            image = render_field(scene, field, look, strength, seed, finish)
+        else:
+            field = paint_field(scene, self.tuned or self.shipped, known, seed)
+            image = render_field(scene, field, None, strength, seed)
         if sliders := dict(self.prompt.sliders):
             asked = Style("prompt", grade_of(sliders), texture_of(sliders), Descriptors())
             image = apply_style(image, asked, strength, seed, monochrome)
@@ -103,23 +105,17 @@ class Painter:
 
 
 def paint_field(
-    lab: Tensor,
-    regions: Tensor,
-    light: Tensor,
-    text: Tensor,
-    steering: Steering,
-    generator: torch.Generator,
-    live: int | None = None,
+    scene: Scene, adapter: Adapter, known: Conditions, seed: int, look: Look | None = None
 ) -> Tensor:
-    """Sample how each light falls on its scene. A gradient flows through denoising step number `live`."""
-    backbone, device = anchored_backbone(), best_device()
-    given = [each.to(device) for each in (describe_scene(lab, regions), light, text)]
-    noise = torch.randn(len(lab), L.FIELD_SIZE, L.SIDE, L.SIDE, generator=generator).to(device)
+    """Sample how a look falls on a scene; with none, how its own light is refined."""
+    backbone, device, steering = anchored_backbone(), best_device(), adapter(known)
+    light = look.light if look else torch.zeros(1, L.LIGHT_SIZE)
+    given = [each.to(device) for each in (describe_scene(scene.lab, scene.regions), light, known.description)]
+    noise = torch.randn(1, L.FIELD_SIZE, L.SIDE, L.SIDE, generator=torch.Generator().manual_seed(seed))
     painted = sample_ddim(
         lambda state, times: backbone(state, times, *given, steering=steering),
-        noise,
+        noise.to(device),
         SCHEDULE,
         SCHEDULE.trailing(STEPS),
-        live,
     )
-    return L.wash(light, regions) + painted.cpu() * L.FIELD_UNITS
+    return L.wash(light, scene.regions) + painted.cpu() * L.FIELD_UNITS

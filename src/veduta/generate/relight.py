@@ -10,7 +10,7 @@ from torch import Tensor
 
 from veduta.diffusion import light as L
 from veduta.diffusion.colour import lab_to_rgb, luma, mix_channels, to_linear
-from veduta.generate.carry import drain, follow_edges, light_ground, refine, to_full_size
+from veduta.generate.carry import follow_edges, light_ground, refine, to_full_size
 from veduta.generate.clouds import render_sky
 from veduta.generate.lights import Light
 from veduta.generate.scene import Scene
@@ -71,14 +71,21 @@ def unlight(scene: Scene) -> Tensor:
     )
 
 
-def render_field(scene: Scene, field: Tensor, look: Look | None, strength: float, seed: int) -> Image.Image:
-    """The anchor under a painted field, at its full size. With no look it keeps its own sky."""
+def render_field(
+    scene: Scene, field: Tensor, look: Look | None, strength: float, seed: int, finish: Tensor | None = None
+) -> Image.Image:
+    """The anchor under a painted field, at its full size. With no look it keeps its own sky.
+
+    `finish` is a second field, which refines the result.
+    """
     before = _tensor(scene.pixels)
     if look is None:
         after = refine(before, strength * field)
         kept = torch.ones_like(after[:, :1])
     else:
         after, kept = _relit(scene, field, look, strength, seed)
+    if finish is not None:
+        after = refine(after, strength * finish)
     if scene.is_print:
         tone = luma(after)
         after = tone + (before - luma(before)) * (tone / (luma(before) + 1e-3)).clamp(max=1)
@@ -108,9 +115,6 @@ def _relit(scene: Scene, field: Tensor, look: Look, strength: float, seed: int) 
     # In a highlight red has no room to rise, so warm light would turn pale stone lemon instead of gold.
     crowded = local[:, 1:2].clamp(0, 0.6) * ((after[:, :1] - 0.7) / 0.3).relu()
     after = after * (1 - crowded * torch.tensor([0, 0.11, 0.17]).view(3, 1, 1))
-
-    if not look.light[0, L.FOG] > 0:
-        after = drain(after, L.resized(L.blur(strength * field[:, L.VEIL], 5), scene.pixels.shape[:2]))
 
     height = L.sky_height(scene.regions)
     # Fog has the sky's colour, so that what fades into it leaves no outline.

@@ -13,7 +13,7 @@ from veduta.diffusion.anchored import SCHEDULE, STEPS, TEXT_SIZE, anchored_backb
 from veduta.diffusion.colour import rgb_to_lab
 from veduta.diffusion.conditions import Conditions
 from veduta.diffusion.schedule import Schedule
-from veduta.generate.carry import refine
+from veduta.generate.carry import evened, refine
 from veduta.generate.rewards.judges import SIDE
 from veduta.generate.stable import caption_of, native_side
 from veduta.generate.tuning.examples import Example
@@ -59,7 +59,7 @@ class BuiltIn:
         clean = rgb.new_zeros(len(rgb), L.FIELD_SIZE, L.SIDE, L.SIDE)
         units = L.FIELD_UNITS.to(device)
         if disturb:
-            clean[:, L.GAIN] = 3 * L.blur(torch.randn_like(clean[:, L.GAIN]), 4)
+            clean[:, L.GAIN] = evened(3 * L.blur(torch.randn_like(clean[:, L.GAIN]), 4))
             rgb = refine(rgb, -clean * units)
         given = (
             describe_scene(rgb_to_lab(L.resized(rgb, L.SIDE)), regions),
