@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from veduta.campaign.formats import Box, Layout
+from veduta.taste.texture import crispness
 
 GRID = 96  # cells a side of the maps that crops are judged on
 ZOOMS = (1.0, 1.1, 1.22, 1.36)
@@ -28,7 +29,7 @@ class Subject:
     detail: np.ndarray  # from 0 (even) to 1 (busy)
     not_sky: np.ndarray
     cramped: float  # 1 where the photographer cut off its top, 0 where there is air above it
-    weak: float  # up to 1 for a landmark that is small in the picture, and as much for washed-out tones
+    weak: float  # up to 1 each for a landmark that is small in the picture, washed-out tones and blur
     bounds: Area  # no crop shows anything outside
 
 
@@ -61,9 +62,15 @@ def find_subject(image: Image.Image, landmark: np.ndarray, sky: np.ndarray, boun
     detail, not_sky = np.minimum(edges / 16, 1), np.clip(1.6 - 2 * sky, 0, 1)
     small = np.clip(2 - (landmark > 0.3 * landmark.max()).sum() / inside.sum() / 0.09, 0, 1)
     washed_out = np.clip((190 - np.ptp(np.quantile(grey[1::3, 1::3][inside > 0], (0.01, 0.99)))) / 60, 0, 1)
-    tight = 0.4 * _pierced(image, landmark, sky, top + GRID // 20)  # whole, but with no air above it
-    cramped = max(_cramped(landmark[top:], weight), _pierced(image, landmark, sky, top), tight)
-    return Subject(image.size, weight, summit, detail, not_sky, cramped, float(small + washed_out), bounds)
+    soft = np.clip((0.1 - crispness(image)) / 0.12, 0, 1)
+    # At the top edge it is cut off. A little lower it is whole, but has no air above it.
+    cramped = max(
+        share * max(_cramped(landmark[row:], weight), _pierced(image, landmark, sky, row))
+        for row, share in ((top, 1), (top + GRID // 16, 0.4))
+    )
+    return Subject(
+        image.size, weight, summit, detail, not_sky, cramped, float(small + washed_out + soft), bounds
+    )
 
 
 def _cramped(landmark: np.ndarray, weight: np.ndarray) -> float:

@@ -4,7 +4,7 @@ import math
 from copy import copy
 from dataclasses import dataclass
 
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from veduta.campaign.prints import is_old_print
 from veduta.catalogue.photos import Photo
@@ -19,7 +19,8 @@ from veduta.taste.style import Style
 
 UNNOTICED = 1.1  # a magnification that plain resampling can give
 FILM_SIDE = 1600
-DAY, EVENING, DIM = "sunny", ("golden hour", "dusk"), "very dark"
+DAY, EVENING = "sunny", ("golden hour", "dusk")
+DIM = 0.62  # how bright the film of a picture that keeps its own sky begins
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def light_anchor(
         small.image = scene.image.copy()
         small.image.thumbnail((FILM_SIDE, FILM_SIDE), Image.Resampling.LANCZOS)
         if own_sky and not light:
-            lights = [paint(small, DIM)[0], still]
+            lights = [ImageEnhance.Brightness(still).enhance(DIM), still]
         elif light in (None, DAY):
             lights = [still, *(paint(small, prompt)[0] for prompt in EVENING)]
         else:

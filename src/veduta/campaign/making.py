@@ -34,7 +34,7 @@ from veduta.taste.styles import load_style
 log = logging.getLogger(__name__)
 
 CANDIDATES = 6
-RANK_COST = 0.07  # how much better a lesser anchor must crop, on average, for each place that it lies behind
+RANK_COST = 0.08  # how much better a lesser anchor must crop, on average, for each place that it lies behind
 CRAMPED_COST, WEAK_COST = 0.35, 0.2
 POSTCARD_COST = 0.15  # it has lettering of its own, which a crop may cut in half
 SOFT_PRINT = 100  # pixels of the original to an inch of the poster
