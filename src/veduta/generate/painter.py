@@ -70,7 +70,8 @@ class Painter:
             asked_for = replace(known, description=measured(light, "texts")[None])
             field = paint_field(scene, self.shipped, asked_for, seed, look)
             # Tuning never sees a prompt, so it finishes the relit picture as it would an ordinary photo.
-            finish = self.tuned and paint_field(scene, self.tuned, replace(known, seen=0 * known.seen), seed)
+            ordinary = replace(known, seen=torch.zeros_like(known.seen))
+            finish = paint_field(scene, self.tuned, ordinary, seed) if self.tuned else None
             image = render_field(scene, field, look, strength, seed, finish)
         else:
             field = paint_field(scene, self.tuned or self.shipped, known, seed)
