@@ -19,7 +19,7 @@ from veduta.pretrained.hub import derived_folder, digest, model_folder
 
 log = logging.getLogger(__name__)
 
-REVISION = 2  # Raise it when a tower's outputs or the conversion change.
+REVISION = 3  # Raise it when a tower's outputs or the conversion change.
 
 # Two threads that first touch a tensor's data together deadlock in OpenVINO's Python bindings.
 _bindings = threading.Lock()
