@@ -24,13 +24,19 @@ ABSENT = (
 
 
 @torch.inference_mode()
-def plain_recall(photos: Path, queries: dict[str, str]) -> float:
-    names = np.array(sorted(file.name for file in photos.glob("*.jpg")))
+def plain_ranks(photos: Path, queries: dict[str, str]) -> np.ndarray:
+    names = sorted(file.name for file in photos.glob("*.jpg"))
     with tempfile.TemporaryDirectory() as scratch:
         plain.add(photos, file := Path(scratch, "vectors.npz"))
         cosines = plain.hear([title.lower() for title in queries]) @ np.load(file)["meaning"].T
-    found = names[np.argsort(-cosines, axis=1)[:, :10]]
-    return np.mean([name in ten for name, ten in zip(queries.values(), found, strict=True)])
+    wanted = cosines[range(len(queries)), [names.index(name) for name in queries.values()]]
+    return (cosines >= wanted[:, None]).sum(1)
+
+
+def recalls(ranks: np.ndarray) -> str:
+    """One cut-off alone is noisy: several titles share each rank near ten."""
+    at = (ranks[:, None] <= np.arange(1, 21)).mean(0)
+    return f"recall@10 {at[9]:.3f}, mean of recall@1 to @20 {at.mean():.3f}"
 
 
 def main() -> None:
@@ -46,20 +52,21 @@ def main() -> None:
     with library_of(collection / "photos", options.library) as library:
         with library.store.transaction() as db:
             db.execute("DELETE FROM photo_text")  # a few files carry their caption inside
-        found = ungated = 0
+        found, ranks = 0, []
         for title, name in queries.items():
             wanted = library.photo(name).id
             found += wanted in [hit.id for hit in library.search(title, limit=10)]
-            ungated += wanted in nearest(library.store, embed_texts([title])[0], 10, Condition()).ids
+            listed = nearest(library.store, embed_texts([title])[0], len(rows), Condition()).ids
+            ranks.append(listed.index(wanted) + 1)
         absent = ABSENT.split("|")
         refused = sum(not library.search(text) for text in absent)
         library.doctor()  # puts the text back
 
     print(f"recall@10 of {len(queries)} titles: {found / len(queries):.3f}")
-    print(f"the same, listing the nearest ten whatever they are: {ungated / len(queries):.3f}")
+    print(f"listing the nearest whatever they are: {recalls(np.array(ranks))}")
     print(f"absent subjects answered with no match: {refused} of {len(absent)}")
     if options.plain:
-        print(f"the nearest ten with plain transformers: {plain_recall(collection / 'photos', queries):.3f}")
+        print(f"the nearest with plain transformers: {recalls(plain_ranks(collection / 'photos', queries))}")
 
 
 if __name__ == "__main__":
