@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from veduta.pretrained.quantise import weight_steps
+from veduta.pretrained.quantise import compress_vocabulary, openvino, ops, weight_steps
 
 # The processor's features are read once, so an older one needs a process of its own.
 AS_BYTES = """
@@ -39,6 +39,20 @@ def test_with_avx2_alone_all_blocks_but_the_first_run_in_bytes_and_agree_with_to
 
     assert int(layers) >= 11 * 6
     assert float(cosine) > 0.99
+
+
+def test_an_outlier_in_a_word_leaves_its_distant_channels_precise():
+    table = np.random.default_rng(0).uniform(-1, 1, (5, 96)).astype(np.float32)
+    table[3, 0] = 50
+    tokens = ops.parameter([1, 2], np.int64)
+    graph = openvino.Model([ops.gather(ops.constant(table), tokens, 0)], [tokens])
+
+    compress_vocabulary(graph)
+    compiled = openvino.Core().compile_model(graph, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    errors = np.abs(compiled(np.array([[3, 1]]))[0][0] - table[[3, 1]])
+
+    assert 0 < errors[:, 32:].max() < 0.005
+    assert errors.max() < 0.2
 
 
 @given(

@@ -20,17 +20,25 @@ WORD_GROUP = 32
 
 
 def compress_vocabulary(graph: Any) -> None:
+    """Words are looked up as bytes and scaled afterwards, so that the table is never copied or read whole."""
     for node in graph.get_ordered_ops():
-        if node.get_type_name() == "Gather" and _is_matrix(port := node.input(0)):
-            words = port.get_source_output().get_node().data
-            groups = words.reshape(len(words), -1, math.gcd(words.shape[1], WORD_GROUP))
-            port.replace_source_output(ops.reshape(_row_bytes(groups), list(words.shape), False).output(0))
+        if node.get_type_name() == "Gather" and _is_matrix(node.input(0)):
+            table, *choice = node.input_values()
+            count, width = table.shape
+            groups = table.get_node().data.reshape(count, -1, math.gcd(width, WORD_GROUP))
+            levels, scales = (ops.gather(ops.constant(each), *choice) for each in _row_bytes(groups))
+            words = ops.multiply(ops.subtract(ops.convert(levels, "f32"), _floats(128)), scales)
+            node.output(0).replace(ops.reshape(words, list(node.shape), False).output(0))
 
 
 def compress_weights(graph: Any) -> None:
     """OpenVINO then quantises the activations as it goes, if the processor has eight-bit dot products."""
     for node in _layers(graph):
-        node.input(1).replace_source_output(_row_bytes(node.input_value(1).get_node().data).output(0))
+        levels, scales = _row_bytes(node.input_value(1).get_node().data)
+        # In the pattern that OpenVINO's kernels fuse.
+        middle = ops.constant(np.full(scales.shape, 128, np.uint8))
+        centred = ops.subtract(ops.convert(ops.constant(levels), "f32"), ops.convert(middle, "f32"))
+        node.input(1).replace_source_output(ops.multiply(centred, ops.constant(scales)).output(0))
 
 
 def convolve_in_bytes(graph: Any, examples: np.ndarray) -> None:
@@ -77,13 +85,10 @@ def _is_matrix(port: Any) -> bool:
     return source.get_type_name() == "Constant" and source.data.ndim == 2 and source.data.dtype == np.float32
 
 
-def _row_bytes(rows: np.ndarray) -> Any:
-    """Bytes and a scale per row, in the pattern that OpenVINO's kernels fuse."""
-    scale = np.abs(rows).max(axis=-1, keepdims=True).clip(1e-12) / 127
-    levels = ops.constant((np.rint(rows / scale) + 128).astype(np.uint8))
-    middle = ops.constant(np.full(scale.shape, 128, np.uint8))
-    centred = ops.subtract(ops.convert(levels, "f32"), ops.convert(middle, "f32"))
-    return ops.multiply(centred, ops.constant(scale))
+def _row_bytes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Bytes with 128 for zero, and each row's scale."""
+    scales = np.abs(rows).max(axis=-1, keepdims=True).clip(1e-12) / 127
+    return (np.rint(rows / scales) + 128).astype(np.uint8), scales
 
 
 def _channel_sizes(tokens: np.ndarray) -> np.ndarray:
