@@ -2,7 +2,7 @@ import math
 
 import pytest
 import torch
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 from veduta.diffusion.colour import to_tensor
 from veduta.generate.rewards import Rewards, score_pictures, total_reward
@@ -40,6 +40,18 @@ def test_realism_falls_for_a_stained_and_banded_picture(pagoda):
     real, fake = score_pictures([pagoda, spoilt], None, None)
     assert real.realism > 0.7 and fake.realism < real.realism - 0.2
     assert (real.geography, real.preference) == (None, None)
+
+
+def test_an_old_print_is_not_marked_down_for_its_age_but_is_for_new_faults(pagoda):
+    old = ImageOps.colorize(pagoda.convert("L").filter(ImageFilter.GaussianBlur(5)), "#4a4230", "#efe8cf")
+    stains = Image.frombytes("RGB", (2, 2), bytes([250, 0, 9, 0, 250, 9, 0, 9, 250, 250, 0, 250]))
+    spoilt = ImageOps.posterize(Image.blend(old, stains.resize(old.size, Image.BICUBIC), 0.3), 3)
+
+    same, worse = score_pictures([old, spoilt], [old], None)
+
+    assert score_pictures([old], None, None)[0].realism < 0.7
+    assert same.realism > 0.85 and worse.realism < same.realism - 0.1
+    assert score_pictures([old], [pagoda], None)[0].realism < 0.7  # a modern anchor excuses nothing
 
 
 def test_geography_follows_the_layout_and_not_the_colours(pagoda, photos):
