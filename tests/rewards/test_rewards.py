@@ -11,6 +11,7 @@ from veduta.generate.rewards.judges import segment
 from veduta.taste.apply import apply_style
 from veduta.taste.sliders import grade_of
 from veduta.taste.style import Descriptors, Style, Texture
+from veduta.taste.toning import is_print
 
 
 def style(**sliders):
@@ -47,11 +48,12 @@ def test_an_old_print_is_not_marked_down_for_its_age_but_is_for_new_faults(pagod
     stains = Image.frombytes("RGB", (2, 2), bytes([250, 0, 9, 0, 250, 9, 0, 9, 250, 250, 0, 250]))
     spoilt = ImageOps.posterize(Image.blend(old, stains.resize(old.size, Image.BICUBIC), 0.3), 3)
 
-    same, worse = score_pictures([old, spoilt], [old], None)
+    same, worse = score_pictures([old, spoilt], [old], None, is_print(old))
 
     assert score_pictures([old], None, None)[0].realism < 0.7
     assert same.realism > 0.85 and worse.realism < same.realism - 0.1
-    assert score_pictures([old], [pagoda], None)[0].realism < 0.7  # a modern anchor excuses nothing
+    # A modern anchor excuses nothing.
+    assert score_pictures([old], [pagoda], None, is_print(pagoda))[0].realism < 0.7
 
 
 def test_geography_follows_the_layout_and_not_the_colours(pagoda, photos):

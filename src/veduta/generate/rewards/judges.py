@@ -16,7 +16,6 @@ from veduta.pretrained.towers import structure_tower
 from veduta.taste.grades import effect_of
 from veduta.taste.preference import evidence_of
 from veduta.taste.style import Style
-from veduta.taste.toning import is_print
 from veduta.weights import shipped
 
 SIDE = 112  # 8 × 8 patches, a quarter of the work of DINOv2's usual size
@@ -55,25 +54,25 @@ class Rewards:
 
 @torch.no_grad()
 def score_pictures(
-    pictures: Sequence[Image.Image], anchors: Sequence[Image.Image] | None, style: Style | None
+    pictures: Sequence[Image.Image],
+    anchors: Sequence[Image.Image] | None,
+    style: Style | None,
+    from_prints: bool = False,
 ) -> list[Scores]:
-    layouts = segment(to_tensor(anchors, SIDE)) if anchors else None
-    rewards = Rewards(style).raw(to_tensor(pictures, SIDE), layouts)
-    if anchors:
-        allowed = rewards["realism"] + torch.tensor([_allowance_for_age(each) for each in anchors])
-        rewards["realism"] = torch.maximum(rewards["realism"], allowed.clamp(max=USUAL_REALISM))
+    views = to_tensor(anchors, SIDE) if anchors else None
+    rewards = Rewards(style).raw(to_tensor(pictures, SIDE), None if views is None else segment(views))
+    if from_prints and views is not None:
+        rewards["realism"] = _allowing_for_age(rewards["realism"], views)
     return [
         Scores(**{name: round(float(reward[index].clamp(0, 1)), 3) for name, reward in rewards.items()})
         for index in range(len(pictures))
     ]
 
 
-def _allowance_for_age(anchor: Image.Image) -> float:
+def _allowing_for_age(realism: Tensor, prints: Tensor) -> Tensor:
     """The probe knows only modern photos, and takes a true print's softness and stains for faults."""
-    if not is_print(anchor.convert("RGB")):
-        return 0.0
-    own = scaled("realism", realism_reward(discriminate(to_tensor([anchor], SIDE))))
-    return max(0.0, USUAL_REALISM - float(own))
+    lost = (scaled("realism", realism_reward(discriminate(prints))) - realism).clamp(min=0)
+    return torch.maximum(realism, USUAL_REALISM - lost)
 
 
 def probe_features(pictures: Tensor) -> Tensor:
