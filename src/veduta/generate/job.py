@@ -106,7 +106,9 @@ def generate_pictures(
             output = write_public(
                 image, out, stem, metadata, _provenance(painting, request, invented)
             ).resolve()
-            scores = score_pictures([painting.image], [anchor.image], style, scene.is_print)[0]
+            scores = score_pictures([painting.image], [anchor.image], style, scene.is_print and not invented)[
+                0
+            ]
             if photo:
                 asked = {name: getattr(request, name) for name in ("style", "prompt", "period")}
                 record_derivative(
