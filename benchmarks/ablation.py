@@ -13,17 +13,17 @@ import numpy as np
 
 from benchmarks.harness import arguments
 from benchmarks.splits import COLLECTIONS, SEEDS, bare_library, print_means, read_labels, split
-from veduta.catalogue.embeddings import load_embeddings
-from veduta.ingest.features import photo_structure
+from veduta.heritage.model.examples import read_examples
+from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.graph import read_graph
+from veduta.heritage.model.tokens import encode, library_grids
+from veduta.heritage.model.training import Trainer
+from veduta.heritage.model.training_set import gather_lessons
+from veduta.heritage.recognise.calibration import Weighing
+from veduta.heritage.recognise.descriptors import library_sketches, sketch_looks
+from veduta.heritage.recognise.evidence import KINDS, TRAINED_KINDS, Gallery
 from veduta.progress import silent
-from veduta.space.evidence import KINDS, TRAINED_KINDS, Gallery
-from veduta.space.examples import read_examples
-from veduta.space.graph import read_graph
-from veduta.space.grids import encode, library_grids
-from veduta.space.lessons import gather_lessons
-from veduta.space.sketches import library_sketches, sketch_looks
-from veduta.space.training import Trainer
-from veduta.space.weighing import Weighing
+from veduta.store.embeddings import load_embeddings
 
 PARTS = {
     "saliency scorer": ["saliency"],

@@ -9,9 +9,9 @@ import torch
 from diffusers import UNet2DConditionModel
 from torch.utils.flop_counter import FlopCounterMode
 
-from veduta.diffusion.adapter import Adapter
-from veduta.diffusion.conditions import MEANING, Conditions
-from veduta.generate.geography import MOST_NODES
+from veduta.promotion.adapter.conditions import MEANING, Conditions
+from veduta.promotion.adapter.inputs import MOST_NODES
+from veduta.promotion.adapter.network import Adapter
 
 
 def build() -> tuple:

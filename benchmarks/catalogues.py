@@ -17,9 +17,9 @@ from pathlib import Path
 
 from benchmarks.harness import arguments
 from veduta import Library
-from veduta.catalogue.importing import import_catalogue
-from veduta.catalogue.sheets.reading import InspectedRecord
-from veduta.tables import read_table
+from veduta.readers.catalogues.reading import InspectedRecord
+from veduta.readers.tables import read_table
+from veduta.store.importing import import_catalogue
 
 Check = tuple[str, object, object]  # what, found, expected
 

@@ -18,14 +18,14 @@ from skimage.exposure import match_histograms
 from benchmarks.harness import arguments
 from benchmarks.judge import hear, see
 from benchmarks.promotion import PHOTOGRAPHERS, style_photos, views
-from veduta.catalogue.store import Store
-from veduta.diffusion.colour import to_tensor
-from veduta.generate.painter import Painter
-from veduta.generate.rewards import Rewards, score_pictures
-from veduta.generate.rewards.equations import preference_reward, scaled
-from veduta.generate.rewards.judges import SIDE, taste_descriptor
-from veduta.generate.scene import Scene
-from veduta.taste.learning import learn_style
+from veduta.promotion.generate.painter import Painter
+from veduta.promotion.relight.scene import Scene
+from veduta.promotion.rewards import Rewards, score_pictures
+from veduta.promotion.rewards.equations import preference_reward, scaled
+from veduta.promotion.rewards.judges import SIDE, taste_descriptor
+from veduta.promotion.taste.learning import learn_style
+from veduta.store.database import Store
+from veduta.vision.colour import to_tensor
 
 ANCHORS = 12
 STRENGTHS = np.linspace(0, 1, 21).tolist()

@@ -15,8 +15,8 @@ from PIL import Image
 from benchmarks.harness import arguments
 from benchmarks.judge import see
 from benchmarks.promotion import PHOTOGRAPHERS, labels, oxford
-from veduta.generate.rewards import score_pictures
-from veduta.taste.styles import load_style
+from veduta.promotion.rewards import score_pictures
+from veduta.promotion.taste.styles import load_style
 
 COUNT = 4  # of each landmark, where it has that many photos
 

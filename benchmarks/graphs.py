@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from veduta.catalogue.entities import Entity, entities_called, get_entity, import_graph, list_entities
-from veduta.catalogue.sheets import read_entities
-from veduta.catalogue.store import Store
-from veduta.knowledge.osm import INTEREST
-from veduta.knowledge.reading import read_knowledge
 from veduta.publish.rdf import export_rdf
+from veduta.readers.catalogues import read_entities
+from veduta.readers.graphs.osm import INTEREST
+from veduta.readers.graphs.reading import read_knowledge
+from veduta.store.database import Store
+from veduta.store.entities import Entity, entities_called, get_entity, import_graph, list_entities
 
 Check = tuple[str, object, object]  # what, found, expected
 

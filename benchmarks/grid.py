@@ -16,8 +16,8 @@ from sklearn.datasets import load_sample_image
 
 from benchmarks.harness import VEDUTA
 from veduta import Library
-from veduta.catalogue.entities import EntityDraft, save_entities
 from veduta.pictures import checksum
+from veduta.store.entities import EntityDraft, save_entities
 
 PHOTOS, ENTITIES, RUNS = 100_000, 500, 5
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -8,7 +8,7 @@ from PIL import Image
 from benchmarks.harness import VEDUTA, timed
 from benchmarks.large_scans import write_scan
 from veduta import Library
-from veduta.ingest.files import Sighting, record_file
+from veduta.store.files import Sighting, record_file
 
 FILES = 10_000
 

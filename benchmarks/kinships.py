@@ -12,7 +12,7 @@ from pykeen.losses import NSSALoss
 from pykeen.models import RotatE as TheirRotatE
 from pykeen.training import SLCWATrainingLoop
 
-from veduta.knowledge import rotate
+from veduta.heritage.model import rotate
 
 
 @torch.no_grad()

@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks.harness import arguments
 from benchmarks.judge import hear, see
 from benchmarks.promotion import views
-from veduta.catalogue.store import Store
-from veduta.generate.painter import Painter
-from veduta.generate.scene import Scene
+from veduta.promotion.generate.painter import Painter
+from veduta.promotion.relight.scene import Scene
+from veduta.store.database import Store
 
 ANCHORS = 16
 PROMPTS = {

@@ -13,10 +13,10 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import arguments
 from benchmarks.splits import COLLECTIONS, SEEDS, bare_library, print_means, read_labels, split, teach
-from veduta.catalogue.embeddings import load_embeddings
-from veduta.ingest.features import photo_structure
-from veduta.space.recogniser import current_recogniser
-from veduta.space.shared import unit
+from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.shared_space import unit
+from veduta.heritage.recognise.recogniser import current_recogniser
+from veduta.store.embeddings import load_embeddings
 
 
 class Baselines:

@@ -16,12 +16,13 @@ from PIL import Image
 from benchmarks.harness import arguments
 from benchmarks.wear import psnr, worn
 from veduta import Library
-from veduta.catalogue.entities import find_entity
+from veduta.heritage.model.vectors import culture_features, entity_vector
+from veduta.heritage.recognise.recogniser import identify_images
+from veduta.heritage.restore.pixels import NO_CULTURE, restore_samples
+from veduta.heritage.restore.repair import load_network
 from veduta.pictures import read_picture
 from veduta.pretrained.encoders import embed_texts
-from veduta.restore.pixels import NO_CULTURE, restore_samples
-from veduta.restore.repair import load_network
-from veduta.space import culture_features, entity_vector, identify_images
+from veduta.store.entities import find_entity
 
 SIDE = 320
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from benchmarks.harness import VEDUTA, arguments, library_of, timed
 from veduta import Library
-from veduta.catalogue.embeddings import load_embeddings, save_embeddings
+from veduta.collect.derived import update_index
+from veduta.heritage.search.filters import Condition
+from veduta.heritage.search.nearest import nearest
 from veduta.pretrained.encoders import embed_texts
-from veduta.search.filters import Condition
-from veduta.search.nearest import nearest
-from veduta.upkeep.derived import update_index
+from veduta.store.embeddings import load_embeddings, save_embeddings
 
 CHUNK = 20_000
 NOISE = 0.4  # length of the noise added to a unit vector: a copy has cosine 0.93 with its source

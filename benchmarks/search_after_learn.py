@@ -13,8 +13,8 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks.harness import arguments
 from benchmarks.splits import SEEDS, bare_library, print_means, read_rows, teach
-from veduta.space import rescore
-from veduta.space.remembered import text_vectors
+from veduta.heritage.model.cached_embeddings import text_vectors
+from veduta.heritage.model.shared_space import rescore
 
 
 def search(store, rows):

@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks.harness import VEDUTA, arguments, timed
 from veduta import Library
-from veduta.catalogue.embeddings import load_embeddings
 from veduta.pretrained.encoders import embed_texts
 from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.store.embeddings import load_embeddings
 
 PLAIN = (sys.executable, "-m", "benchmarks.plain")
 QUERY = "a domed library under a blue sky"

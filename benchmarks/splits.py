@@ -12,8 +12,8 @@ import numpy as np
 
 from benchmarks.harness import library_of
 from veduta import Library
-from veduta.catalogue.descriptions import refresh
-from veduta.space.sketches import library_sketches
+from veduta.heritage.recognise.descriptors import library_sketches
+from veduta.store.descriptions import refresh
 
 COLLECTIONS = {"iowa": "archives/iowa-state-buildings", "oxford": "places/oxford"}
 SEEDS = range(5)  # settings were chosen on seeds from 100 up

@@ -14,7 +14,7 @@ from scipy.interpolate import PchipInterpolator
 from skimage.color import rgb2lab
 
 from veduta import Library
-from veduta.taste.apply import gradient_correlation
+from veduta.promotion.taste.apply import gradient_correlation
 
 SIDE = 320  # colours are compared at this size
 

@@ -19,14 +19,14 @@ from skimage.color import rgb2lab
 from benchmarks.harness import arguments
 from benchmarks.judge import see
 from benchmarks.promotion import PHOTOGRAPHERS, oxford, style_photos
-from veduta.diffusion.light import region
-from veduta.generate.adapters import tuned_file
-from veduta.generate.painter import Painter
-from veduta.generate.request import RADIUS
-from veduta.generate.tuning.examples import library_examples
-from veduta.generate.tuning.job import tune
 from veduta.progress import silent
-from veduta.taste.styles import load_style
+from veduta.promotion.adapter.files import tuned_file
+from veduta.promotion.generate.painter import Painter
+from veduta.promotion.relight.field import region
+from veduta.promotion.request import RADIUS
+from veduta.promotion.taste.styles import load_style
+from veduta.promotion.tuning.examples import library_examples
+from veduta.promotion.tuning.job import tune
 
 ABLATIONS = (None, "gate", "P2", "P3", "P4", "P5", "stage 2")
 

@@ -21,21 +21,21 @@ from torch import Tensor
 from recipes.anchored import examples
 from recipes.grades import random_grade
 from recipes.scenes import RUN, Scenes, read_scenes
-from veduta.diffusion import light as L
-from veduta.diffusion.anchored import SCHEDULE, TEXT_SIZE, anchored_backbone, describe_scene
-from veduta.diffusion.colour import apply_map, rgb_to_lab, to_linear, to_tensor
-from veduta.diffusion.conditions import Conditions
-from veduta.generate.adapters import load_adapter
-from veduta.generate.carry import refine
-from veduta.generate.geography import with_anchor, with_regions, with_taste
-from veduta.generate.lights import light_table
-from veduta.generate.rewards.judges import SIDE
-from veduta.generate.tuning.losses import GEOGRAPHIC_WEIGHT, geographic_loss, patches_of
-from veduta.generate.tuning.record import Run, load_checkpoint, save_checkpoint, save_whole
 from veduta.pretrained.device import best_device, fast_precision
-from veduta.taste.preference import evidence_of, preference_model
-from veduta.taste.style import Descriptors, Style, Texture
-from veduta.taste.texture import band_energies
+from veduta.promotion.adapter.conditions import Conditions
+from veduta.promotion.adapter.files import load_adapter
+from veduta.promotion.adapter.inputs import with_anchor, with_regions, with_taste
+from veduta.promotion.relight import field as L
+from veduta.promotion.relight.backbone import SCHEDULE, TEXT_SIZE, anchored_backbone, describe_scene
+from veduta.promotion.relight.lights import light_table
+from veduta.promotion.relight.upsampling import refine
+from veduta.promotion.rewards.judges import SIDE
+from veduta.promotion.taste.preference import evidence_of, preference_model
+from veduta.promotion.taste.style import Descriptors, Style, Texture
+from veduta.promotion.taste.texture import band_energies
+from veduta.promotion.tuning.losses import GEOGRAPHIC_WEIGHT, geographic_loss, patches_of
+from veduta.promotion.tuning.record import Run, load_checkpoint, save_checkpoint, save_whole
+from veduta.vision.colour import apply_map, rgb_to_lab, to_linear, to_tensor
 from veduta.weights import shipped
 
 OWN, LIT = 5, 3  # examples a step

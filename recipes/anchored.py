@@ -15,12 +15,12 @@ from torch import Tensor
 
 from recipes.relighting import measured_ground, simulated_field
 from recipes.scenes import RUN, Scenes, read_scenes
-from veduta.diffusion import light as L
-from veduta.diffusion.anchored import SCHEDULE, AnchoredBackbone, describe_scene
-from veduta.diffusion.colour import rgb_to_lab, to_linear, to_srgb
-from veduta.diffusion.skies import measure_sky
-from veduta.generate.lights import LIGHTS, light_table
 from veduta.pretrained.device import best_device, fast_precision
+from veduta.promotion.relight import field as L
+from veduta.promotion.relight.backbone import SCHEDULE, AnchoredBackbone, describe_scene
+from veduta.promotion.relight.lights import LIGHTS, light_table
+from veduta.promotion.relight.sky_gradient import measure_sky
+from veduta.vision.colour import rgb_to_lab, to_linear, to_srgb
 from veduta.weights import shipped
 
 BATCH = 16

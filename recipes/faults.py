@@ -5,8 +5,8 @@ import torch.nn.functional as F
 from numpy.random import Generator
 from torch import Tensor
 
-from veduta.diffusion.colour import MAP_SIZE, apply_map, lab_to_rgb, luma, rgb_to_lab
-from veduta.diffusion.light import blur
+from veduta.promotion.relight.field import blur
+from veduta.vision.colour import MAP_SIZE, apply_map, lab_to_rgb, luma, rgb_to_lab
 
 
 def _field(rgb: Tensor, channels: int, cells: int) -> Tensor:

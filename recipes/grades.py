@@ -11,7 +11,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from veduta.diffusion.colour import hue_shares, luma, mix_channels, to_linear, to_srgb
+from veduta.vision.colour import hue_shares, luma, mix_channels, to_linear, to_srgb
 
 Grade = Callable[[Tensor], Tensor]
 """On pictures (B, 3, N) in [0, 1]."""

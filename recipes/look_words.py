@@ -7,7 +7,7 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from recipes.preference import photo_embeddings
-from veduta.taste.words import LOOKS, embed_looks
+from veduta.promotion.taste.words import LOOKS, embed_looks
 from veduta.weights import shipped
 
 DIRECTIONS = 100

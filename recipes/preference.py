@@ -16,11 +16,11 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from recipes.grades import random_grade
-from veduta.diffusion.colour import apply_map, luma, rgb_to_lab, to_tensor
 from veduta.pretrained.encoders import embed_pictures
-from veduta.taste.apply import vignette_falloff
-from veduta.taste.descriptors import LARGEST_SET
-from veduta.taste.preference import PreferenceModel, evidence_of, sample_pixels
+from veduta.promotion.taste.apply import vignette_falloff
+from veduta.promotion.taste.descriptors import LARGEST_SET
+from veduta.promotion.taste.preference import PreferenceModel, evidence_of, sample_pixels
+from veduta.vision.colour import apply_map, luma, rgb_to_lab, to_tensor
 from veduta.weights import shipped
 
 SIDE = 28

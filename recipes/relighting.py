@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from veduta.diffusion import light as L
-from veduta.diffusion.light import blur, region, spread
+from veduta.promotion.relight import field as L
+from veduta.promotion.relight.field import blur, region, spread
 
 LAMP = torch.tensor([1.45, 0.84, 0.34]).view(3, 1, 1)  # warm floodlight, in linear RGB
 

@@ -25,15 +25,15 @@ from torch import Tensor
 from recipes.faults import FAULTS
 from recipes.grades import random_grade
 from recipes.preference import make_data, open_photos
-from veduta.catalogue.store import Store
-from veduta.diffusion.colour import to_tensor
-from veduta.generate.lights import LIGHTS
-from veduta.generate.painter import Painter
-from veduta.generate.rewards.judges import SIDE, colour_evidence, layout_features, probe_features
-from veduta.generate.scene import Scene
 from veduta.pretrained.device import fast_precision
-from veduta.taste.grades import effect_of
-from veduta.taste.preference import preference_model
+from veduta.promotion.generate.painter import Painter
+from veduta.promotion.relight.lights import LIGHTS
+from veduta.promotion.relight.scene import Scene
+from veduta.promotion.rewards.judges import SIDE, colour_evidence, layout_features, probe_features
+from veduta.promotion.taste.grades import effect_of
+from veduta.promotion.taste.preference import preference_model
+from veduta.store.database import Store
+from veduta.vision.colour import to_tensor
 from veduta.weights import shipped
 
 WORKING_SIDE = 2 * SIDE

@@ -19,13 +19,13 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from veduta.diffusion.colour import rgb_to_lab, to_tensor
-from veduta.diffusion.light import REGIONS, SIDE, blur, region, resized
-from veduta.diffusion.skies import measure_sky
-from veduta.generate.lights import LIGHTS
-from veduta.generate.prompts import PHRASES, embed_phrases
-from veduta.generate.scene import matte_of
 from veduta.pretrained.encoders import embed_pictures, embed_texts, read_structure
+from veduta.promotion.relight.field import REGIONS, SIDE, blur, region, resized
+from veduta.promotion.relight.lights import LIGHTS
+from veduta.promotion.relight.prompts import PHRASES, embed_phrases
+from veduta.promotion.relight.scene import matte_of
+from veduta.promotion.relight.sky_gradient import measure_sky
+from veduta.vision.colour import rgb_to_lab, to_tensor
 from veduta.weights import shipped
 
 RUN = Path("runs/anchored")

@@ -87,7 +87,7 @@ def write_archive(photos, folder):
 @pytest.fixture(scope="session")
 def archive_files(tmp_path_factory, photos):
     """With `bare`, a library of the photos alone, and `full`, one with the catalogue too."""
-    from veduta.catalogue.edits.request import Edit
+    from veduta.store.edits.request import Edit
 
     folder = write_archive(photos, tmp_path_factory.mktemp("archive"))
     with Library(folder / "bare") as library:

@@ -14,8 +14,8 @@ from recipes.restorer.conditions import conditions
 from recipes.restorer.losses import SCALE_AT, batch_loss, stacked
 from recipes.restorer.pairs import Pairs
 from recipes.restorer.toning import monochrome_direction
+from veduta.heritage.restore.network import SCALES, Restorer, bicubic, with_smoothings
 from veduta.pretrained.device import fast_precision
-from veduta.restore.network import SCALES, Restorer, bicubic, with_smoothings
 
 STEPS = 9_500
 # Every so-manyth photo is kept out of training, for choosing settings.

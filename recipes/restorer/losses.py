@@ -8,10 +8,10 @@ from torch import Tensor
 
 from recipes.restorer.damage import LUMA
 from recipes.restorer.pairs import Pair
-from veduta.diffusion.residual import SHIFTS, diffuse
+from veduta.heritage.restore.diffusion import SHIFTS, diffuse
+from veduta.heritage.restore.network import STRIDE, Restorer, bicubic, with_smoothings
+from veduta.heritage.restore.preservation import preservation_distance
 from veduta.pretrained.towers import structure_tower
-from veduta.restore.network import STRIDE, Restorer, bicubic, with_smoothings
-from veduta.restore.preservation import preservation_distance
 
 # Which places of a batch hold which scale.
 BATCH = {1: slice(0, 6), 2: slice(6, 7), 4: slice(7, 10)}

@@ -2,10 +2,10 @@
 
 import os
 
-from veduta.catalogue.edits.request import Edit
 from veduta.errors import VedutaError
+from veduta.heritage.search import Filters
 from veduta.library import Library
-from veduta.search import Filters
+from veduta.store.edits.request import Edit
 
 __all__ = ["Edit", "Filters", "Library", "VedutaError"]
 

@@ -15,7 +15,10 @@ from veduta.pretrained.quantise import compress_vocabulary, openvino, ops, weigh
 AS_BYTES = """
 import sys, numpy as np, torch
 from PIL import Image
-from veduta.pretrained import convert, encoders, quantise, towers
+from veduta.pretrained import convert
+from veduta.pretrained import encoders
+from veduta.pretrained import quantise
+from veduta.pretrained import towers
 
 torch.set_grad_enabled(False)
 pixels = encoders.squares([Image.open(sys.argv[2])], "BICUBIC")

@@ -5,10 +5,10 @@ from archive import SCRIPT, SECRETS, everything_in
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from veduta.catalogue.edits.request import Edit
 from veduta.publish.exhibitions.drafting import _text
 from veduta.publish.exhibitions.reading import read_exhibition
 from veduta.publish.links import Links
+from veduta.store.edits.request import Edit
 
 WRITTEN = """# Über den See
 

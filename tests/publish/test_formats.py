@@ -9,11 +9,11 @@ from archive import SCRIPT
 from PIL import Image
 
 from veduta import Library
-from veduta.catalogue.derivatives import record_derivative
-from veduta.catalogue.edits.request import Edit
 from veduta.pictures import Metadata, Provenance, SourceType, read_metadata, write_public
 from veduta.publish.options import Disclosure
 from veduta.publish.tiles import image_information, write_tiles
+from veduta.store.derivatives import record_derivative
+from veduta.store.edits.request import Edit
 
 BASE = "https://example.org/iiif"
 RECORD = ("id", "identifier", "title", "description", "keywords", "creator", "rights", "date", "entities")

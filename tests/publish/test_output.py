@@ -4,7 +4,7 @@ import pytest
 from archive import everything_in
 
 from veduta import Library, VedutaError
-from veduta.catalogue.edits.request import Edit
+from veduta.store.edits.request import Edit
 
 
 def test_exporting_again_replaces_its_own_files_and_keeps_the_users(archive, tmp_path):

@@ -1,7 +1,5 @@
 import pytest
 
-from veduta.catalogue.dates import parse_date
-from veduta.catalogue.edits.request import Edit
 from veduta.publish.links import Links
 from veduta.publish.options import Disclosure
 from veduta.publish.pages.choosing import cover_of, then_and_now
@@ -9,6 +7,8 @@ from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.places import map_points
 from veduta.publish.pages.timeline import Span, timeline
 from veduta.publish.theme import linked
+from veduta.readers.dates import parse_date
+from veduta.store.edits.request import Edit
 
 
 def test_the_timeline_draws_ranges_as_ranges(archive):

@@ -7,10 +7,10 @@ from PIL import Image
 from PIL.ExifTags import IFD
 
 from veduta import Edit
-from veduta.catalogue.derivatives import record_derivative
-from veduta.catalogue.entities import EntityDraft, FactDraft, save_entities
-from veduta.catalogue.public import without_paths
 from veduta.publish.options import Disclosure
+from veduta.store.derivatives import record_derivative
+from veduta.store.entities import EntityDraft, FactDraft, save_entities
+from veduta.store.public import without_paths
 
 
 @pytest.mark.parametrize("kind", ["site", "iiif", "csv"])

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from veduta.catalogue import schema
-from veduta.catalogue.store import Store
+from veduta.store import schema
+from veduta.store.database import Store
 
 
 @pytest.fixture

@@ -15,18 +15,18 @@ from veduta import Library, VedutaError
 from veduta.cli.output import StderrHandler, say
 
 SUBJECTS = (
-    "collecting",
-    "finding",
-    "curating",
-    "knowing",
-    "learning",
-    "describing",
-    "restoring",
-    "styling",
-    "generating",
-    "promoting",
-    "publishing",
-    "serving",
+    "collect",
+    "search",
+    "edits",
+    "entities",
+    "recognise",
+    "describe",
+    "restore",
+    "styles",
+    "generate",
+    "campaign",
+    "publish",
+    "serve",
 )
 
 app = typer.Typer(

@@ -1,19 +1,28 @@
 """The public API. It delegates and holds no logic; each method imports its job when called, to start fast."""
 
-from veduta.library.collecting import Collecting
-from veduta.library.curating import Curating
-from veduta.library.describing import Describing
-from veduta.library.generating import Generating
-from veduta.library.knowing import Knowing
-from veduta.library.learning import Learning
-from veduta.library.promoting import Promoting
-from veduta.library.publishing import Publishing
-from veduta.library.restoring import Restoring
-from veduta.library.styling import Styling
+from veduta.library.campaign import CampaignMethods
+from veduta.library.collect import CollectMethods
+from veduta.library.describe import DescribeMethods
+from veduta.library.edits import EditMethods
+from veduta.library.entities import EntityMethods
+from veduta.library.generate import GenerateMethods
+from veduta.library.publish import PublishMethods
+from veduta.library.recognise import RecogniseMethods
+from veduta.library.restore import RestoreMethods
+from veduta.library.styles import StyleMethods
 
 
 class Library(
-    Collecting, Curating, Knowing, Learning, Describing, Restoring, Styling, Generating, Promoting, Publishing
+    CollectMethods,
+    EditMethods,
+    EntityMethods,
+    RecogniseMethods,
+    DescribeMethods,
+    RestoreMethods,
+    StyleMethods,
+    GenerateMethods,
+    CampaignMethods,
+    PublishMethods,
 ):
     """A collection of photographs, and all that veduta does with it. Each command is one method.
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from veduta.catalogue.store import Store
 from veduta.errors import NotFoundError
+from veduta.store.database import Store
 
 AnyPath = str | os.PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]

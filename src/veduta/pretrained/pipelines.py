@@ -52,3 +52,7 @@ def from_image(pipeline: Any) -> Any:
     repainting = diffusers.AutoPipelineForImage2Image.from_pipe(pipeline)
     repainting.set_progress_bar_config(disable=True)
     return repainting
+
+
+def native_side(pipeline: Any) -> int:
+    return int(pipeline.unet.config.sample_size * pipeline.vae_scale_factor)

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from veduta.catalogue.photos import Photo
-from veduta.catalogue.public import certain_date, without_paths
 from veduta.pictures import (
     Metadata,
     PictureError,
@@ -22,6 +20,8 @@ from veduta.publish.output import Output
 from veduta.publish.versions import Version
 from veduta.publish.view import View
 from veduta.results import Failure
+from veduta.store.photos import Photo
+from veduta.store.public import certain_date, without_paths
 from veduta.workers import run_batches
 
 Writer = Callable[[Path, str, Image.Image, Metadata], None]

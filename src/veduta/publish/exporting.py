@@ -4,9 +4,7 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.catalogue.store import Store
 from veduta.errors import VedutaError
-from veduta.knowledge.names import name_key
 from veduta.progress import Progress
 from veduta.publish.iiif import base_address, write_iiif
 from veduta.publish.options import Disclosure, Site
@@ -14,7 +12,9 @@ from veduta.publish.output import file_path, output_folder, replace_own_file
 from veduta.publish.site import write_site
 from veduta.publish.table import catalogue_csv
 from veduta.publish.view import View
+from veduta.readers.names import name_key
 from veduta.results import Failure
+from veduta.store.database import Store
 
 log = logging.getLogger(__name__)
 

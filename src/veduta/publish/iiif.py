@@ -9,9 +9,6 @@ from typing import Any
 
 from PIL import Image
 
-from veduta.catalogue.entities import Entity
-from veduta.catalogue.photos import Photo
-from veduta.catalogue.public import certain_date
 from veduta.errors import VedutaError
 from veduta.pictures import Metadata, write_public
 from veduta.progress import Progress, track
@@ -21,6 +18,9 @@ from veduta.publish.output import Output
 from veduta.publish.tiles import QUALITY, Size, image_information, smallest, write_tiles
 from veduta.publish.view import View, title_of
 from veduta.results import Failure
+from veduta.store.entities import Entity
+from veduta.store.photos import Photo
+from veduta.store.public import certain_date
 
 Json = dict[str, Any]
 

@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from veduta.catalogue.entities import Entity
-from veduta.knowledge.names import fold
+from veduta.readers.names import fold
+from veduta.store.entities import Entity
 
 _LONGEST_SLUG = 50  # characters, of up to four bytes each
 

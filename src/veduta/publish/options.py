@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.knowledge.names import name_key
+from veduta.readers.names import name_key
 
 TITLE = "The collection"
 MAP_TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"

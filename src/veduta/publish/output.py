@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from veduta.catalogue.photos import photos_under
-from veduta.catalogue.store import Store
 from veduta.errors import VedutaError
 from veduta.pictures import checksum
+from veduta.store.database import Store
+from veduta.store.photos import photos_under
 
 _LEDGER = ".veduta-{}.json"
 

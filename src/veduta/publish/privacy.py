@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from veduta.catalogue.entities import Fact
-from veduta.catalogue.photos import Photo
-from veduta.catalogue.public import words_without_paths
-from veduta.knowledge.names import spaced, words
 from veduta.publish.options import Disclosure
+from veduta.readers.names import spaced, words
+from veduta.store.entities import Fact
+from veduta.store.photos import Photo
+from veduta.store.public import words_without_paths
 
 # A catalogue's row about a building has the same office columns as its other rows. So one of its columns
 # is public only if every word of the heading is one that describes a place.

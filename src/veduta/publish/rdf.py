@@ -9,16 +9,16 @@ from uuid import NAMESPACE_URL, uuid5
 
 from rdflib import DCTERMS, OWL, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 
-from veduta.catalogue.entities import Entity, list_entities
-from veduta.catalogue.photos import Photo
-from veduta.catalogue.public import without_paths
-from veduta.catalogue.store import Store
 from veduta.errors import VedutaError
-from veduta.knowledge.osm import OSM
-from veduta.knowledge.rdf.terms import OWN
 from veduta.publish.options import Disclosure
 from veduta.publish.output import file_path, replace_own_file
 from veduta.publish.view import View
+from veduta.readers.graphs.osm import OSM
+from veduta.readers.graphs.rdf.terms import OWN
+from veduta.store.database import Store
+from veduta.store.entities import Entity, list_entities
+from veduta.store.photos import Photo
+from veduta.store.public import without_paths
 
 SCHEMA = Namespace("https://schema.org/")
 RELATION, CATEGORY, PHOTO = (Namespace(f"{OWN}{kind}:") for kind in ("relation", "category", "photo"))

@@ -7,7 +7,6 @@ from typing import Any
 from jinja2.utils import htmlsafe_json_dumps
 from PIL import Image
 
-from veduta.catalogue.photos import Photo
 from veduta.pictures import Metadata, write_public
 from veduta.progress import Progress, track
 from veduta.publish import theme
@@ -25,6 +24,7 @@ from veduta.publish.pages.timeline import Span, spread
 from veduta.publish.versions import versions_shown
 from veduta.publish.view import View, title_of
 from veduta.results import Failure
+from veduta.store.photos import Photo
 
 PICTURE_SIDE = 2048
 THUMBNAIL_SIDE = 512

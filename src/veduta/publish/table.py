@@ -6,8 +6,8 @@ import mimetypes
 import re
 from pathlib import PurePath
 
-from veduta.catalogue.photos import Photo
 from veduta.publish.view import View
+from veduta.store.photos import Photo
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 

@@ -8,13 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from veduta.catalogue.derivatives import Derivative, list_derivatives
-from veduta.catalogue.store import Store
 from veduta.errors import NotFoundError, VedutaError
 from veduta.publish.view import View
+from veduta.store.database import Store
+from veduta.store.derivatives import Derivative, list_derivatives
 
 if TYPE_CHECKING:
-    from veduta.taste.learning import StyleChange
+    from veduta.promotion.taste.learning import StyleChange
 
 GENERATED_SHOWN = 8  # for each photo
 
@@ -52,7 +52,7 @@ def find_version(store: Store, version_id: str) -> Version:
 
 
 def vote_on(store: Store, version_id: str, liked: bool) -> "StyleChange":
-    from veduta.taste.learning import vote
+    from veduta.promotion.taste.learning import vote
 
     version = find_version(store, version_id)
     if not (style := version.details.get("style")):

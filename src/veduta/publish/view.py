@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
 
-from veduta.catalogue.entities import Entity, Fact, list_entities
-from veduta.catalogue.photos import Photo, select_photos
-from veduta.catalogue.public import without_paths
-from veduta.catalogue.store import Store
 from veduta.errors import NotFoundError
 from veduta.publish.options import Disclosure
 from veduta.publish.privacy import is_public, public_photo
+from veduta.store.database import Store
+from veduta.store.entities import Entity, Fact, list_entities
+from veduta.store.photos import Photo, select_photos
+from veduta.store.public import without_paths
 
 
 class View:

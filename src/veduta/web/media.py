@@ -55,7 +55,7 @@ def picture(studio: Here, name: str) -> Response:
 @router.get("/heat/{photo_id}.jpg")
 def heat(studio: Here, photo_id: str) -> Response:
     """Where the model looks. Not cached, since `learn` changes it."""
-    from veduta.space.explaining import heat_map, saliency_map
+    from veduta.heritage.recognise.saliency import heat_map, saliency_map
 
     image, content = read_picture(studio.photo(photo_id).thumbnail).image, io.BytesIO()
     heat_map(image, saliency_map(studio.library.store, image)).save(content, "JPEG", quality=90)

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from veduta.catalogue.store import Store
 from veduta.pictures import read_picture
 from veduta.publish.tiles import write_tiles
+from veduta.store.database import Store
 
 KEPT = {"pictures": 500, "tiles": 12, "downloads": 6}
 

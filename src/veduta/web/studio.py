@@ -7,12 +7,12 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
 from veduta import Library
-from veduta.catalogue.photos import Photo
 from veduta.errors import VedutaError
 from veduta.publish import theme
 from veduta.publish.links import Links
 from veduta.publish.options import Site
 from veduta.publish.view import View
+from veduta.store.photos import Photo
 from veduta.web.jobs import Job, Jobs
 from veduta.web.renditions import Renditions
 from veduta.web.uploads import Uploads

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from veduta.catalogue.entities import Entity, entities_called, find_entity
-from veduta.catalogue.photos import Photo
 from veduta.errors import VedutaError
 from veduta.publish.pages.choosing import cover_of, then_and_now, typical_first
 from veduta.publish.pages.contents import is_prose
 from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.timeline import Span
 from veduta.publish.view import View, title_of
+from veduta.store.entities import Entity, entities_called, find_entity
+from veduta.store.photos import Photo
 
 _MEANINGFUL = re.compile(r"[\\`*_\[\]<>#|~]|&(?=#?\w+;)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d{4})[.)]")
 _FACTS = 8
@@ -24,7 +24,7 @@ def draft(view: View, subject: str, most: int) -> tuple[str, str]:
         if not (entity and entity.photos):
             raise VedutaError(f"The library has no public photo of {subject!r}.")
         return entity.name, "\n\n".join(_on_entity(view, entity, most)) + "\n"
-    from veduta.search.by_text import search_text
+    from veduta.heritage.search.by_text import search_text
 
     hits = search_text(view.store, subject, limit=3 * most, filters=None)
     photos = view.photos(hit.id for hit in hits if not hit.generated)[:most]

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.catalogue.store import Store
 from veduta.errors import NotFoundError, VedutaError
 from veduta.pictures import new_file
 from veduta.publish.exhibitions.drafting import draft
@@ -12,6 +11,7 @@ from veduta.publish.exhibitions.reading import MAX_BYTES, name_of
 from veduta.publish.links import slug
 from veduta.publish.options import Disclosure
 from veduta.publish.view import View
+from veduta.store.database import Store
 
 
 @dataclass(frozen=True)

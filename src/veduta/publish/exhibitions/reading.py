@@ -16,12 +16,12 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from veduta.catalogue.entities import Entity, find_entity
-from veduta.catalogue.photos import Photo, find_photo
 from veduta.errors import VedutaError
 from veduta.publish.links import Links, slug
 from veduta.publish.pages.choosing import entity_cover
 from veduta.publish.view import View
+from veduta.store.entities import Entity, find_entity
+from veduta.store.photos import Photo, find_photo
 
 log = logging.getLogger(__name__)
 

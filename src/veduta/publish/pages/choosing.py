@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from veduta.catalogue.embeddings import load_embeddings
-from veduta.catalogue.photos import Photo
 from veduta.publish.pages.timeline import spread
 from veduta.publish.view import View
+from veduta.store.embeddings import load_embeddings
+from veduta.store.photos import Photo
 
 CANDIDATES = 60
 COVER_CANDIDATES = 30  # a page may need the covers of hundreds of entities

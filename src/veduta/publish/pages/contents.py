@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from veduta.catalogue.entities import Entity, Fact
-from veduta.catalogue.photos import Photo
-from veduta.knowledge.osm import OSM
 from veduta.publish.pages.choosing import entity_cover, then_and_now
 from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.timeline import timeline
 from veduta.publish.versions import versions_shown
 from veduta.publish.view import View
+from veduta.readers.graphs.osm import OSM
+from veduta.store.entities import Entity, Fact
+from veduta.store.photos import Photo
 
 Context = dict[str, Any]
 

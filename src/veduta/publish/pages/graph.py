@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
-from veduta.catalogue.entities import Entity, Fact
-from veduta.knowledge.geometry import EARTH_RADIUS, metres_between
 from veduta.publish.view import View
+from veduta.readers.geometry import EARTH_RADIUS, metres_between
+from veduta.store.entities import Entity, Fact
 
 NEAR = 400  # metres
 LEAVES = 8

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from veduta.knowledge.geometry import EARTH_RADIUS
 from veduta.publish.links import Links
 from veduta.publish.pages.choosing import entity_cover
 from veduta.publish.view import View, title_of
+from veduta.readers.geometry import EARTH_RADIUS
 
 MOST_SPOTS = 500
 

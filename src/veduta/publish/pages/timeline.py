@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from veduta.catalogue.photos import Photo
 from veduta.publish.view import View
+from veduta.store.photos import Photo
 
 T = TypeVar("T")
 

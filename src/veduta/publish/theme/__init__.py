@@ -6,10 +6,10 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from veduta.catalogue.photos import Photo
 from veduta.errors import VedutaError
 from veduta.publish.pages.timeline import Span
 from veduta.publish.view import title_of
+from veduta.store.photos import Photo
 from veduta.text import counted
 
 HERE = Path(__file__).parent

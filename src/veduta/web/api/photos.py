@@ -4,11 +4,11 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from veduta import Filters
-from veduta.catalogue.edits.history import Change
-from veduta.catalogue.edits.request import Edit
-from veduta.catalogue.photos import Photo
 from veduta.errors import VedutaError
-from veduta.search.hits import Hit
+from veduta.heritage.search.hits import Hit
+from veduta.store.edits.history import Change
+from veduta.store.edits.request import Edit
+from veduta.store.photos import Photo
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import LINKS, Here, Studio
 

@@ -1,1 +1,0 @@
-"""The library's truth in SQLite, and the spreadsheets and dates that feed it."""

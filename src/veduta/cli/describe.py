@@ -1,0 +1,70 @@
+"""Captions and questions."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import shorten
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from veduta.cli.options import Ray
+from veduta.cli.output import Json, emit, finish, library_of, progress_bar
+
+if TYPE_CHECKING:
+    from veduta.heritage.describe.answers import Answer
+    from veduta.heritage.describe.captions import Caption
+
+app = typer.Typer()
+
+Model = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A chat vision-language model, by hub name or folder.")
+]
+_SOURCES_SHOWN = 8
+
+
+@app.command()
+def caption(
+    context: typer.Context,
+    pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="Files or folders.")],
+    model: Model = None,
+    ray: Ray = None,
+    as_json: Json = False,
+) -> None:
+    """Write a caption and alt text: what is visible, with name, date and facts from the library."""
+    with progress_bar() as progress:
+        batch = library_of(context).caption(pictures, model=model, ray=ray, progress=progress)
+    emit(batch.results, as_json, (line for each in batch.results for line in _caption_lines(each)))
+    finish(batch.failed, bool(batch.results))
+
+
+@app.command()
+def ask(
+    context: typer.Context,
+    question: Annotated[str, typer.Argument(help='In English, such as "Who designed Morrill Hall?"')],
+    photo: Annotated[
+        str | None, typer.Option(metavar="PICTURE", help="The picture that it is about.")
+    ] = None,
+    model: Model = None,
+    as_json: Json = False,
+) -> None:
+    """Answer a question from the library, with sources. It never guesses."""
+    answer = library_of(context).ask(question, photo, model=model)
+    emit(answer, as_json, _answer_lines(answer))
+
+
+def _caption_lines(caption: "Caption") -> Iterator[str]:
+    yield str(caption.path)
+    if caption.catalogued:
+        yield f"  Catalogue:       {caption.catalogued}"
+    yield f"  Machine caption: {caption.caption}"
+    yield f"  Machine alt:     {caption.alt}"
+
+
+def _answer_lines(answer: "Answer") -> Iterator[str]:
+    yield answer.answer or "The library does not know."
+    if answer.note:
+        yield answer.note
+    for source in answer.sources[:_SOURCES_SHOWN]:
+        yield f"  [{Path(source.path or source.source).name}] {shorten(source.text, 160)}"
+    if len(answer.sources) > _SOURCES_SHOWN:
+        yield f"  and {len(answer.sources) - _SOURCES_SHOWN} more sources, which --json lists"

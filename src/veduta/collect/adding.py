@@ -1,0 +1,82 @@
+"""`add`: pictures, and the catalogues, graphs and maps that describe them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from veduta.collect.derived import embed_missing, update_index
+from veduta.collect.scanning import scan
+from veduta.errors import VedutaError
+from veduta.heritage.recognise.suggestions import suggest
+from veduta.pictures import find_pictures
+from veduta.pretrained.encoders import embed_texts
+from veduta.progress import Progress
+from veduta.results import Failure
+from veduta.store.database import Store
+from veduta.store.entities import GraphReport, import_graph
+from veduta.store.importing import CatalogueReport, import_catalogue, link_waiting_rows, read_catalogue
+
+
+@dataclass(frozen=True)
+class Added:
+    added: int  # new photos
+    updated: int  # photos whose file changed or moved, or whose catalogue record changed
+    unchanged: int  # the other files, identical copies included
+    failed: list[Failure]
+    catalogues: list[CatalogueReport]
+    graphs: list[GraphReport]  # maps too
+
+
+def add(
+    store: Store,
+    pictures: Sequence[Path],
+    *,
+    metadata: Sequence[Path],
+    entity_column: str | None,
+    columns: Mapping[str, str] | None,
+    graphs: Sequence[Path],  # maps too: the content decides the reading
+    model: str | None,
+    ray: str | None,
+    progress: Progress,
+) -> Added:
+    if not (pictures or metadata or graphs or model):
+        raise VedutaError("Name something to add: pictures, or a --metadata, --graph or --map file.")
+    if (entity_column or columns) and not metadata:
+        raise VedutaError("--entity-column and --column describe a spreadsheet: name it with --metadata.")
+    # Read first, so that a mistake in a spreadsheet is not found after an hour of embedding.
+    catalogues = [read_catalogue(file, entity_column=entity_column, columns=columns) for file in metadata]
+    found = find_pictures(pictures)
+    if not (store.exists or found.results or metadata or graphs or model):
+        return Added(0, 0, 0, found.failed, [], [])
+    store.create()
+    if model and model != store.model:
+        _change_model(store, model, progress)
+
+    failed, imported = list(found.failed), []
+    for file in graphs:
+        try:
+            imported.append(import_graph(store, file))
+        except VedutaError as error:
+            failed.append(Failure(file, str(error)))
+
+    scanned = scan(store, found.results, pictures, ray, progress)
+    reports = [import_catalogue(store, each, added=pictures, progress=progress) for each in catalogues]
+    # Last, or an older catalogue's waiting row could take this delivery's IMG_0001.jpg.
+    described = link_waiting_rows(store)
+    updated = scanned.updated.union(described, *(report.changed for report in reports)) - scanned.added
+    if fresh := scanned.added | scanned.updated:
+        suggest(store, sorted(fresh), progress=progress)
+        update_index(store)
+    unchanged = len(scanned.seen) - len((scanned.added | updated).intersection(scanned.seen))
+    return Added(len(scanned.added), len(updated), unchanged, failed + scanned.failed, reports, imported)
+
+
+def _change_model(store: Store, model: str, progress: Progress) -> None:
+    """The old model serves until every photo has a new vector, so an interrupted change loses nothing."""
+    old = store.model
+    embed_texts(["a photograph"], model)  # a wrong name fails here, before it is saved
+    embed_missing(store, model, progress)
+    with store.transaction() as db:
+        store.set_setting("model", model)
+        db.execute("DELETE FROM embeddings WHERE model = ?", (old,))
+    update_index(store)

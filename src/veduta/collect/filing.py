@@ -1,0 +1,135 @@
+"""Putting what was read from a file into the library."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from veduta.heritage.model.encoding import Reading
+from veduta.heritage.model.features import cache_features
+from veduta.pictures import Metadata, PictureError, read_metadata
+from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.readers.dates import parse_date
+from veduta.readers.dates.period import DateRange
+from veduta.store.database import Store
+from veduta.store.descriptions import describe, refresh
+from veduta.store.embeddings import load_embeddings, save_embeddings
+from veduta.store.files import Sighting, photo_at, record_file
+from veduta.store.photos import photo_with
+
+log = logging.getLogger(__name__)
+
+SAME_PICTURE = 0.95  # cosine of DINOv2 summaries
+
+
+def file_photo(store: Store, file: Sighting, reading: Reading, model: str) -> tuple[str, bool]:
+    """Returns the photo's id, and whether it is new."""
+    picture = reading.picture
+    columns = {
+        "checksum": file.checksum,
+        "width": picture.width,
+        "height": picture.height,
+        "pages": picture.pages,
+        "monochrome": picture.monochrome,
+        "generated": picture.metadata.generated,
+    }
+    with store.transaction() as db:
+        if known := photo_with(store, file.checksum):  # another process was quicker
+            record_file(store, known, file)
+            return known, False
+        earlier = _earlier_version(store, reading)
+        photo_id = earlier or _free_id(store, file.checksum)
+        values = columns | {"id": photo_id, "path": str(file.path)}
+        if earlier:
+            assignments = ", ".join(f"{name} = :{name}" for name in (*columns, "path"))
+            db.execute(f"UPDATE photos SET {assignments} WHERE id = :id", values)
+            db.execute("DELETE FROM files WHERE photo_id = ?", (photo_id,))
+        else:
+            db.execute(f"INSERT INTO photos ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+            _stay_private(store, photo_id, file.path)
+        record_file(store, photo_id, file)
+        save_embeddings(store, model, [photo_id], reading.meaning[None])
+        save_embeddings(store, STRUCTURE_MODEL, [photo_id], reading.structure[None])
+        describe(store, photo_id, "file", "", embedded_fields(picture.metadata))
+        refresh(store, [photo_id])
+        # Before the commit: a crash may leave a stray file, but never a photo without its thumbnail.
+        save_thumbnail(store, photo_id, reading.thumbnail)
+        cache_features(store, photo_id, reading.features)
+    return photo_id, not earlier
+
+
+def read_words_again(store: Store, photo_id: str, path: Path) -> bool:
+    """For a known picture whose sidecar may have changed. Tells whether it had."""
+    try:
+        fields = embedded_fields(read_metadata(path))
+    except PictureError:  # gone since its checksum was taken
+        return False
+    if changed := describe(store, photo_id, "file", "", fields):
+        refresh(store, [photo_id])
+    return changed
+
+
+def save_thumbnail(store: Store, photo_id: str, content: bytes) -> None:
+    file = store.thumbnail(photo_id)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)
+
+
+def embedded_fields(metadata: Metadata) -> dict[str, Any]:
+    fields = {
+        "title": metadata.title,
+        "description": metadata.caption,
+        "keywords": metadata.keywords,
+        "creator": metadata.creator,
+        "rights": metadata.rights,
+        "date": _date(metadata.date),
+        "position": None if metadata.latitude is None else (metadata.latitude, metadata.longitude),
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _date(text: str | None) -> DateRange | None:
+    if text and (days := parse_date(text.partition("T")[0])):
+        return DateRange(text, days.earliest, days.latest)
+    return None
+
+
+def _earlier_version(store: Store, reading: Reading) -> str | None:
+    """The photo whose record a changed file takes over.
+
+    Cameras and scanners reuse file names, so what people wrote about one picture must not pass to another.
+    """
+    before = photo_at(store, reading.path)
+    if before is None:
+        return None
+    copies = store.db.execute("SELECT path FROM files WHERE photo_id = ?", (before,))
+    if any(path != reading.path and path.is_file() for path in (Path(row["path"]) for row in copies)):
+        return None
+    _, stored = load_embeddings(store, STRUCTURE_MODEL, [before])
+    for old in stored:
+        if old @ reading.structure >= SAME_PICTURE * np.linalg.norm(old) * np.linalg.norm(reading.structure):
+            return before
+    worth_keeping = store.db.execute(
+        "SELECT 1 FROM descriptions WHERE photo_id = ?1 AND kind != 'file' "
+        "UNION ALL SELECT 1 FROM links WHERE photo_id = ?1 "
+        "UNION ALL SELECT 1 FROM files WHERE photo_id = ?1 AND path != ?2",
+        (before, str(reading.path)),
+    ).fetchone()
+    return None if worth_keeping else before
+
+
+def _stay_private(store: Store, photo_id: str, path: Path) -> None:
+    """What replaces a private photo's file may be that very photo, cropped or heavily retouched."""
+    query = "SELECT 1 FROM files JOIN photos ON id = photo_id WHERE files.path = ? AND private"
+    if store.db.execute(query, (str(path),)).fetchone():
+        describe(store, photo_id, "file", "replaced", {"private": True})
+        log.warning("%s replaced a private photo, and is private too. `edit --public` changes that.", path)
+
+
+def _free_id(store: Store, checksum: str) -> str:
+    """The checksum's start; a later part where an edited file has kept that id."""
+    parts = (checksum[start : start + 16] for start in range(48))
+    return next(
+        p for p in parts if not store.db.execute("SELECT 1 FROM photos WHERE id = ?", (p,)).fetchone()
+    )

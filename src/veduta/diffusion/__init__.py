@@ -1,1 +1,0 @@
-"""Schedule, sampler, backbones and the adapter, shared by restoration and generation."""

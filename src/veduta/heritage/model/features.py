@@ -1,0 +1,83 @@
+"""DINOv2's patch features of library photos, from a bounded cache."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from veduta.pretrained.encoders import BATCH, Structure, read_structure
+from veduta.progress import Progress, silent
+from veduta.store.database import Store
+
+CACHED_PHOTOS = 10_000  # about 150 kB each
+
+
+def photo_structure(store: Store, photo_ids: Sequence[str], progress: Progress = silent) -> Structure:
+    """Features in the order asked; the patch arrays are float16, 300 kB a photo, so ask in chunks.
+
+    What the cache lacks is read from the thumbnail, so offline photos have features too.
+    """
+    found = {each: _load(_file(store, each)) for each in photo_ids}
+    missing = [each for each, arrays in found.items() if arrays is None]
+    for start in range(0, len(missing), BATCH):
+        progress("Reading photos", start, len(missing))
+        ids = missing[start : start + BATCH]
+        structure = read_structure([Image.open(store.thumbnail(each)) for each in ids])
+        for each, packed in zip(ids, pack(structure), strict=True):
+            cache_features(store, each, packed)
+            found[each] = _unpack(packed)
+    if missing:
+        trim_cache(store)
+    rows = [arrays for each in photo_ids if (arrays := found[each])]
+    return Structure(*(np.stack(column) for column in zip(*rows, strict=True)))
+
+
+def pack(structure: Structure) -> list[bytes]:
+    """Each photo's features as a file's content: tokens in eight bits, with a scale per channel."""
+    packed = []
+    for index, summary in enumerate(structure.summary):
+        arrays = {"summary": summary, "attention": structure.attention[index]}
+        for name, tokens in (("patches", structure.patches[index]), ("earlier", structure.earlier[index])):
+            scale = np.abs(tokens).max(axis=-2, keepdims=True).clip(1e-6) / 127
+            arrays |= {name: np.rint(tokens / scale).astype(np.int8), f"{name}_scale": scale}
+        packed.append(save(arrays))
+    return packed
+
+
+def cache_features(store: Store, photo_id: str, packed: bytes) -> None:
+    file = _file(store, photo_id)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(packed)
+
+
+def trim_cache(store: Store) -> None:
+    """Drop the oldest entries past the limit, except those of photos that `learn` is taught with."""
+    folder = store.cache / "features"
+    entries = list(os.scandir(folder)) if folder.is_dir() else []
+    if len(entries) <= CACHED_PHOTOS:
+        return
+    taught = {row[0] for row in store.db.execute("SELECT photo_id FROM links")}
+    entries.sort(key=lambda entry: (entry.name in taught, entry.stat().st_mtime))
+    for entry in entries[: len(entries) - CACHED_PHOTOS]:
+        Path(entry).unlink(missing_ok=True)
+
+
+def _file(store: Store, photo_id: str) -> Path:
+    return store.cache / "features" / photo_id
+
+
+def _load(file: Path) -> tuple[np.ndarray, ...] | None:
+    try:
+        return _unpack(file.read_bytes())
+    except (OSError, SafetensorError):  # absent, or cut short by a crash
+        return None
+
+
+def _unpack(packed: bytes) -> tuple[np.ndarray, ...]:
+    arrays = load(packed)
+    tokens = [(arrays[name] * arrays[f"{name}_scale"]).astype(np.float16) for name in ("patches", "earlier")]
+    return arrays["summary"], *tokens, arrays["attention"]

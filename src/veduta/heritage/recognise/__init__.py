@@ -1,0 +1,1 @@
+"""Naming a place's own landmarks with the heritage model: `learn`, `identify` and `suggestions`."""

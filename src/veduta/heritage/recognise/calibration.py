@@ -1,0 +1,155 @@
+"""From evidence to confidence: which entity it is, times whether it is any of them.
+
+Both are logistic models. They start from priors that suit archives and tourist photos alike, and
+held-out photos move them as far as their number warrants.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from veduta.heritage.recognise.evidence import KINDS, Evidence
+
+NAMED = 0.5  # the confidence from which a picture gets a name
+UNKNOWN_SHARE = 1 / 3  # confidences are right if this share of pictures shows no taught entity
+# Archives file some photos under another building than the one in view. Unless the fit expects that,
+# a few of them talk down the very evidence that is best.
+MISFILED = 0.15
+
+# Mean and standard deviation.
+_WEIGHT_PRIOR = {
+    "patches": (20, 8),
+    "structure": (3.3, 0.8),
+    "meaning": (1.4, 0.6),
+    "count": (0.7, 0.2),
+    "date": (0.6, 0.3),
+    "saliency": (4, 4),
+    "space": (0.3, 0.5),
+    "name": (15, 8),
+}
+_WEIGHTS, _WEIGHT_SPREADS = np.array([_WEIGHT_PRIOR[kind] for kind in KINDS], float).T
+_GATE, _GATE_SPREADS = np.array([(0, 0.6), (4.5, 1.5), (2, 1.5), (2.5, 1)], float).T
+
+Trial = tuple[Evidence, Sequence[int]]
+"""The evidence on a held-out photo, and the entities that it truly shows."""
+
+
+@dataclass(frozen=True)
+class Weighing:
+    weights: np.ndarray = field(default_factory=_WEIGHTS.copy)
+    gate: np.ndarray = field(default_factory=_GATE.copy)
+
+    def which(self, evidence: Evidence) -> np.ndarray:
+        """(K,), summing to 1."""
+        logits = evidence.kinds @ self.weights
+        return np.exp(logits - np.logaddexp.reduce(logits))
+
+    def confidences(self, evidence: Evidence) -> np.ndarray:
+        """(K,); what they lack to 1 is the chance that the picture shows none of the entities."""
+        if not len(evidence.entity_ids):
+            return np.zeros(0)
+        known = 1 / (1 + np.exp(-self.familiarity(evidence) @ self.gate))
+        return known * self.which(evidence) * evidence.doubt
+
+    def familiarity(self, evidence: Evidence) -> np.ndarray:
+        """What the gate sees of the leading entity; each term is about zero for a borderline picture."""
+        leader = self.which(evidence).argmax()
+        patches = np.log(evidence.likeness[:, 0].clip(0.01))
+        others = np.delete(patches, leader)
+        lead = np.clip(patches[leader] - others.max() - 0.3, -0.5, 0.5) if len(others) else 0
+        return np.array([1, patches[leader] + 1.25, evidence.likeness[leader, 1] - 0.65, lead])
+
+
+@dataclass(frozen=True)
+class Figures:
+    """On held-out photos."""
+
+    accuracy: float  # first candidate right
+    log_loss: float  # of the right entity's confidence; lower is better
+    named: float  # given the right name, rather than a wrong one or "unknown"
+    strangers_named: float | None  # given a name after their own entity was struck out
+
+
+def fit_weighing(trials: Sequence[Trial], reweigh: bool = True) -> Weighing:
+    """The most probable parameters. Without `reweigh` the weights keep their proportions."""
+    if not trials:
+        return Weighing()
+    directions = np.diag(_WEIGHT_SPREADS) if reweigh else 0.3 * _WEIGHTS[:, None]
+    floor = -_WEIGHTS / _WEIGHT_SPREADS if reweigh else np.array([-3.0])
+    weighing = Weighing(_WEIGHTS + directions @ _most_probable(_naming_loss(trials, directions), floor))
+
+    # A photo whose own entity is struck out stands in for a picture of something that was never taught.
+    struck = ((evidence, evidence.without(shown)) for evidence, shown in trials)
+    pairs = [(evidence, stranger) for evidence, stranger in struck if stranger.similar]
+    if not pairs:
+        return weighing
+    inputs = np.array([[weighing.familiarity(each) for each in pair] for pair in pairs]).transpose(1, 0, 2)
+    signed = inputs * np.array([1, -1])[:, None, None]
+    shares = np.array([1, UNKNOWN_SHARE / (1 - UNKNOWN_SHARE)])[:, None]
+
+    def gate_loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        margins = signed @ (_GATE + _GATE_SPREADS * steps)
+        slopes = -shares * np.exp(-np.logaddexp(0, margins))
+        loss = (shares * np.logaddexp(0, -margins)).sum()
+        return loss, np.einsum("sn,snf->f", slopes, signed) * _GATE_SPREADS
+
+    # However the held-out photos fall, an unfamiliar picture must stay less likely than a familiar one.
+    floor = (np.array([-np.inf, 2, 0, 0]) - _GATE) / _GATE_SPREADS
+    return Weighing(weighing.weights, _GATE + _GATE_SPREADS * _most_probable(gate_loss, floor))
+
+
+def measure(trials: Sequence[Trial], fitted: bool) -> Figures:
+    """Under the priors, or with `fitted` under a weighing fitted without the photo that it is measured on."""
+    weighings = [
+        fit_weighing([each for index, each in enumerate(trials) if index % 5 != part])
+        if fitted
+        else Weighing()
+        for part in range(5)
+    ]
+    right, losses, named, strangers = [], [], [], []
+    for index, (evidence, shown) in enumerate(trials):
+        weighing, true = weighings[index % 5], np.isin(evidence.entity_ids, shown)
+        confidences = weighing.confidences(evidence)
+        right.append(true[confidences.argmax()])
+        losses.append(-np.log(max(confidences[true].sum(), 1e-4)))
+        named.append(right[-1] and confidences[true].sum() >= NAMED)
+        if not true.all():
+            strangers.append(weighing.confidences(evidence.without(shown)).max() >= NAMED)
+    accuracy, loss, share = (round(float(np.mean(each)), 4) for each in (right, losses, named))
+    return Figures(accuracy, loss, share, round(float(np.mean(strangers)), 4) if strangers else None)
+
+
+_Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
+
+
+def _naming_loss(trials: Sequence[Trial], directions: np.ndarray) -> _Loss:
+    width = max(len(evidence.entity_ids) for evidence, _ in trials)
+    kinds, masks = np.zeros((len(trials), width, len(KINDS))), np.full((2, len(trials), width), -np.inf)
+    for row, (evidence, shown) in enumerate(trials):
+        count, true = len(evidence.entity_ids), np.isin(evidence.entity_ids, shown)
+        kinds[row, :count], masks[0, row, :count] = evidence.kinds, 0
+        # A photo whose entity missed the shortlist says nothing about the weights.
+        masks[1, row, :count] = np.where(true | ~true.any(), 0, -np.inf)
+
+    def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = kinds @ (_WEIGHTS + directions @ steps) + masks
+        totals = np.logaddexp.reduce(logits, axis=2, keepdims=True)
+        among_all, among_true = np.exp(logits - totals)
+        right = (1 - MISFILED) * np.exp(totals[1] - totals[0])
+        likelihood = right + MISFILED / width
+        slopes = (among_all - among_true) * right / likelihood
+        return -np.log(likelihood).sum(), np.einsum("nk,nkf->f", slopes, kinds) @ directions
+
+    return loss
+
+
+def _most_probable(loss: _Loss, floor: np.ndarray) -> np.ndarray:
+    """Steps from the prior's mean, in its standard deviations."""
+    from scipy.optimize import Bounds, minimize
+
+    def penalised(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        value, slope = loss(steps)
+        return value + steps @ steps / 2, slope + steps
+
+    return minimize(penalised, np.zeros(len(floor)), jac=True, method="L-BFGS-B", bounds=Bounds(floor)).x

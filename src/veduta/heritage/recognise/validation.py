@@ -1,0 +1,65 @@
+"""Trying a trained model on the photos that it was not shown."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from veduta.heritage.model.examples import Example
+from veduta.heritage.model.saved import Arrays
+from veduta.heritage.model.shared_space import search_scores
+from veduta.heritage.model.training_set import Lessons, lesson_codes
+from veduta.heritage.recognise.calibration import Trial
+from veduta.heritage.recognise.descriptors import Sketch
+from veduta.heritage.recognise.evidence import Gallery
+
+FEWEST_CAPTIONS = 30
+
+
+@dataclass(frozen=True)
+class SearchFigures:
+    """Held-out captions as queries: the mean reciprocal rank of their photo among the held-out ones."""
+
+    captions: int
+    before: float
+    after: float
+    kept: bool  # if not, search is the frozen model's
+
+
+@dataclass
+class Trials:
+    naming: list[Trial] = field(default_factory=list)
+    ranks: list[list[float]] = field(default_factory=list)  # per caption: frozen, and in the shared space
+
+    def add(
+        self,
+        model: Arrays,
+        lessons: Lessons,
+        rows: np.ndarray,
+        examples: list[Example],
+        sketches: dict[str, Sketch],
+    ) -> None:
+        """`rows` of the lessons were held out from `model`; the other `examples` make its gallery."""
+        codes, held = lesson_codes(model, lessons, rows), [lessons.examples[row] for row in rows]
+        hidden = {example.photo_id for example in held}
+        if any(example.shown for example in held):
+            taught = [example for example in examples if example.photo_id not in hidden]
+            gallery = Gallery(taught, [sketches[example.photo_id] for example in taught], model)
+            self.naming += [
+                (gallery.compare(sketches[example.photo_id], code, example.year), example.shown)
+                for example, code in zip(held, codes, strict=True)
+                if example.shown
+            ]
+        captions, meaning = lessons.captions[rows], lessons.meaning[rows]
+        for caption in np.unique(captions[captions >= 0]):
+            query, own = lessons.texts[caption], captions == caption
+            scores = meaning @ query, search_scores(model, query, meaning, codes)
+            self.ranks.append([1 + float((each > each[own].max()).sum()) for each in scores])
+
+    def search_figures(self) -> SearchFigures | None:
+        """The shared space gets a say in search only for a gain above its standard error."""
+        if not self.ranks:
+            return None
+        before, after = 1 / np.array(self.ranks).T
+        count, gains = len(before), after - before
+        kept = bool(count >= FEWEST_CAPTIONS and gains.mean() > gains.std() / count**0.5)
+        return SearchFigures(count, round(float(before.mean()), 4), round(float(after.mean()), 4), kept)

@@ -1,0 +1,159 @@
+"""Restoring files, folders or an entity's photos into one folder."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from veduta.errors import VedutaError
+from veduta.heritage.restore.fidelity import recognised
+from veduta.heritage.restore.files import Job, culture_of, run_job
+from veduta.heritage.restore.journal import Journal, job_key
+from veduta.heritage.restore.pixels import OVERVIEW
+from veduta.heritage.restore.records import Restored, RestoredBatch, Settings
+from veduta.heritage.restore.report import write_reports
+from veduta.pictures import cause_of, checksum, find_pictures, new_file, read_picture
+from veduta.progress import Progress, silent, track
+from veduta.results import Batch, Failure
+from veduta.store.database import Store
+from veduta.store.derivatives import record_derivative
+from veduta.store.entities import find_entity
+from veduta.store.photos import Photo, select_photos
+from veduta.workers import run_batches
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Input:
+    path: Path
+    folder: Path  # where its result goes
+    key: str
+    photo: Photo | None
+
+
+def restore_pictures(
+    store: Store,
+    pictures: Sequence[Path],
+    out: Path,
+    settings: Settings,
+    entity: str | None = None,
+    ray: str | None = None,
+    progress: Progress = silent,
+) -> RestoredBatch:
+    """Subfolders keep their names under `out`. What an earlier run finished there is not done again."""
+    if not pictures and entity is None:
+        raise VedutaError("Name the pictures or folders to restore, or an entity with --entity.")
+    photos = [] if entity is None else _photos_of(store, entity)
+    # Another picture may lie at an offline photo's path.
+    offline = [Failure(photo.path, "the photo is offline") for photo in photos if photo.offline]
+    given = [*pictures, *(photo.path for photo in photos if not photo.offline)]
+    if not given:
+        return RestoredBatch([], offline)
+    journal = Journal(out.resolve())
+    inputs = _inputs(store, given, journal, settings, progress)
+    finished = {each.key: journal.finished(each.key, each.path) for each in inputs.results}
+    waiting = list({each.key: each for each in inputs.results if not finished[each.key]}.values())
+    failed = offline + inputs.failed
+
+    for each in inputs.results:
+        if earlier := finished[each.key]:
+            _record(store, each, earlier, settings)
+    for each, result in _work(store, waiting, journal.folder, settings, ray, progress):
+        if isinstance(result, Failure):
+            failed.append(result)
+            continue
+        draft = result.output
+        result = replace(result, output=new_file(each.folder, each.path.stem, draft.suffix, draft.replace))
+        journal.record(each.key, result)
+        _record(store, each, result, settings)
+        finished[each.key] = result
+
+    results = [result for result in finished.values() if result]
+    is_batch = entity is not None or len(given) > 1 or given[0].is_dir()
+    reports = write_reports(journal.folder, results, failed, settings) if is_batch else ()
+    return RestoredBatch(results, failed, reports)
+
+
+def _inputs(
+    store: Store, given: list[Path], journal: Journal, settings: Settings, progress: Progress
+) -> Batch[_Input]:
+    found = find_pictures(given)
+    named = {path.absolute() for path in given}
+    inputs: Batch[_Input] = Batch([], found.failed)
+    for path in track([path.absolute() for path in found.results], "Reading", progress):
+        if path not in named and path.resolve() in journal.by_output:  # the output folder is inside an input
+            continue
+        try:
+            digest = checksum(path)
+        except OSError as error:
+            inputs.failed.append(Failure(path, cause_of(error)))
+            continue
+        photos = select_photos(store, "WHERE checksum = ?", [digest]) if store.exists else []
+        root = path.parent if path in named else next((up for up in path.parents if up in named), path.parent)
+        folder = journal.folder / path.parent.relative_to(root)
+        inputs.results.append(_Input(path, folder, job_key(path, digest, settings), next(iter(photos), None)))
+    if not inputs.results and not inputs.failed:
+        raise VedutaError(
+            "These pictures are all results of restoring into this folder. Choose another --out."
+        )
+    return inputs
+
+
+def _work(
+    store: Store, inputs: list[_Input], out: Path, settings: Settings, ray: str | None, progress: Progress
+) -> Iterator[tuple[_Input, Restored | Failure]]:
+    """Each result is a draft, to be moved before the next is asked for."""
+    if not inputs:
+        return
+    done = 0
+
+    def per_tile(task: str, tile: int, tiles: int) -> None:
+        progress(task, *((tile, tiles) if len(inputs) == 1 else (done, len(inputs))))
+
+    here = partial(run_job, store=store, progress=per_tile)
+    with _scratch_in(out) as drafts:
+        jobs = [Job(each.path, Path(drafts), settings, culture_of(store, each.photo)) for each in inputs]
+        results = run_batches(run_job if ray else here, jobs, ray=ray)
+        for each, job, result in zip(inputs, jobs, results, strict=True):
+            # A cluster's workers do not know the library's entities, so that check is made here.
+            if ray and isinstance(result, Restored) and _entity_changed(store, result):
+                result = here(job)
+            yield each, result
+            done += 1
+            progress("Restoring", done, len(inputs))
+
+
+def _entity_changed(store: Store, result: Restored) -> bool:
+    before = recognised(store, read_picture(result.path, OVERVIEW).image)
+    return before is not None and before != recognised(store, read_picture(result.output, OVERVIEW).image)
+
+
+def _record(store: Store, source: _Input, result: Restored, settings: Settings) -> None:
+    if result.fallback:
+        log.warning(
+            "%s was restored more gently, at strength %g: %s.", result.path, result.strength, result.fallback
+        )
+    if source.photo:
+        details = {"scale": settings.scale, "tone": settings.tone, "strength": result.strength}
+        details |= {"fidelity": result.fidelity, "fallback": result.fallback}
+        record_derivative(store, source.photo.id, result.output, "restored", details)
+
+
+def _photos_of(store: Store, name: str) -> list[Photo]:
+    entity = find_entity(store, name)
+    linked = "WHERE id IN (SELECT photo_id FROM photo_entities WHERE entity_id = ?) ORDER BY number"
+    if photos := select_photos(store, linked, [entity.id]):
+        return photos
+    raise VedutaError(f"The library has no photo of {entity.name}.")
+
+
+def _scratch_in(out: Path) -> "TemporaryDirectory[str]":
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        return TemporaryDirectory(prefix=".veduta-", dir=out)
+    except OSError as error:
+        cause = "it is a file, not a folder" if out.is_file() else error.strerror
+        raise VedutaError(f"Cannot write to {out}: {cause}.") from error

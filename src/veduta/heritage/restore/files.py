@@ -1,0 +1,104 @@
+"""Restoring one file: every page, checked for fidelity, written as an archive needs it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from veduta.heritage.model.vectors import entity_vector
+from veduta.heritage.restore.fidelity import Verdict, settle
+from veduta.heritage.restore.pixels import NO_CULTURE, blend_with_original, overview, restore_samples
+from veduta.heritage.restore.records import Restored, Settings
+from veduta.pictures import MAX_PIXELS, Page, PictureError, Provenance, SourceType, read_pages, write_archival
+from veduta.pretrained.encoders import embed_texts
+from veduta.pretrained.names import MEANING_MODEL
+from veduta.progress import Progress, silent
+from veduta.results import Failure
+from veduta.store.database import Store
+from veduta.store.entities import entities_called
+from veduta.store.photos import Photo
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that another machine needs to restore one file."""
+
+    path: Path
+    drafts: Path  # a scratch folder; the result gets its real name from whoever asked
+    settings: Settings
+    culture: np.ndarray
+
+
+def run_job(job: Job, store: Store | None = None, progress: Progress = silent) -> Restored | Failure:
+    """Safe to repeat. Without a store, fidelity is the frozen encoder's and no entity is checked."""
+    try:
+        return _restore_file(store or Store(job.drafts), job, progress)
+    except PictureError as error:
+        return Failure(job.path, str(error))
+
+
+def _restore_file(store: Store, job: Job, progress: Progress) -> Restored:
+    path, settings, culture = job.path, job.settings, job.culture
+    verdicts: list[Verdict] = []
+    found: list[str] = []
+
+    def pages() -> Iterator[Page]:
+        for page in read_pages(path):
+            page, verdict, damage = _restore_page(store, page, culture, settings, progress)
+            verdicts.append(verdict)
+            found.extend(damage)
+            yield page
+            del page  # before the next is read
+
+    action = "Restored" + (f" and enlarged {settings.scale} times" if settings.scale > 1 else "")
+    action += ", in neutral grey" if settings.neutral else ""
+    provenance = Provenance(SourceType.ENHANCED, action, settings.certificate)
+    output = write_archival(pages(), job.drafts, "draft", provenance)
+    gentlest = min(verdicts, key=lambda verdict: verdict.strength)
+    least = min(verdict.fidelity for verdict in verdicts)
+    return Restored(path, output, least, gentlest.strength, gentlest.fallback, list(dict.fromkeys(found)))
+
+
+def culture_of(store: Store, photo: Photo | None) -> np.ndarray:
+    """e and d of H15: what the catalogue says the photo shows, and its words."""
+    culture = NO_CULTURE.copy()
+    if photo is None or store.model != MEANING_MODEL:  # the network knows no other model's vectors
+        return culture
+    if photo.entities:
+        culture[0] = entity_vector(store, entities_called(store, photo.entities[0])[0].id)
+    if words := photo.title or photo.description:
+        culture[1] = embed_texts([words])[0]
+    return culture
+
+
+def _restore_page(
+    store: Store, page: Page, culture: np.ndarray, settings: Settings, progress: Progress
+) -> tuple[Page, Verdict, list[str]]:
+    height, width, channels = page.pixels.shape
+    scale = settings.scale
+    if height * width * scale**2 > MAX_PIXELS:
+        raise PictureError(
+            f"{width} × {height} at scale {scale} is over the limit of {MAX_PIXELS // 10**6} megapixels"
+        )
+    # On a page of pure black and white, a speck cannot be told from a full stop or a halftone dot.
+    if page.origin.bilevel or not settings.strength:
+        samples = np.zeros((height * scale, width * scale, channels), page.pixels.dtype)
+        verdict, found = Verdict(0.0, 1.0, None), []
+    else:
+        result = restore_samples(
+            page.pixels, scale, neutral=settings.neutral, culture=culture, progress=progress
+        )
+        samples, found = result.samples, result.found
+        before, after = _seen(page, page.pixels), _seen(page, samples)
+        if settings.neutral:  # Grey was asked for, so it is not a loss of fidelity.
+            before = before.convert("L").convert("RGB")
+        verdict = settle(store, before, after.resize(before.size, Image.Resampling.BOX), settings.strength)
+    if verdict.strength < 1:
+        blend_with_original(samples, page.pixels, verdict.strength, settings.neutral)
+    return replace(page, pixels=samples), verdict, found
+
+
+def _seen(page: Page, samples: np.ndarray) -> Image.Image:
+    return replace(page, pixels=overview(samples)).image()

@@ -1,0 +1,41 @@
+"""What earlier runs wrote into an output folder, so that a batch can resume."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from veduta.heritage.restore.records import Restored, Settings
+
+NAME = ".veduta-restored.jsonl"
+_KEPT = ("fidelity", "strength", "fallback", "found")
+
+
+def job_key(path: Path, checksum: str, settings: Settings) -> str:
+    """Hashed, because the folder may be passed on and the original's path is private."""
+    job = [str(path.resolve()), checksum, settings.scale, float(settings.strength), settings.tone]
+    return hashlib.sha256(json.dumps([*job, bool(settings.certificate)]).encode()).hexdigest()
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.file = folder, folder / NAME
+        self.by_output: dict[Path, dict[str, Any]] = {}
+        for line in self.file.read_bytes().splitlines() if self.file.is_file() else []:
+            with suppress(ValueError):  # a line cut short by a crash
+                entry = json.loads(line)
+                # A deleted output frees its name, so the last entry for a name is the true one.
+                self.by_output[folder / entry["output"]] = entry
+        self.outputs = {entry["key"]: output for output, entry in self.by_output.items() if output.is_file()}
+
+    def finished(self, key: str, path: Path) -> Restored | None:
+        output = self.outputs.get(key)
+        if output is None:
+            return None
+        return Restored(path, output, **{name: self.by_output[output][name] for name in _KEPT}, resumed=True)
+
+    def record(self, key: str, result: Restored) -> None:
+        entry = {"key": key, "output": result.output.relative_to(self.folder).as_posix()}
+        with self.file.open("a", encoding="utf-8") as file:
+            file.write("\n" + json.dumps(entry | {name: getattr(result, name) for name in _KEPT}))

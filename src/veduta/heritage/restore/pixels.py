@@ -1,0 +1,94 @@
+"""Restoring one picture's pixels: judge the whole, then work tile by tile."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from veduta.heritage.restore.network import EMBEDDING, Restorer, bicubic
+from veduta.heritage.restore.repair import (
+    Damage,
+    as_array,
+    as_tensor,
+    judge,
+    load_network,
+    repair,
+    sample_windows,
+)
+from veduta.heritage.restore.tiles import store_into, tiles, to_unit
+from veduta.heritage.restore.tone import LUMA, plan_grade
+from veduta.progress import Progress, silent, track
+from veduta.vision.prints import monochrome_score
+
+OVERVIEW = 512
+NO_CULTURE = np.zeros((2, EMBEDDING), np.float32)
+
+
+@dataclass(frozen=True)
+class Restoration:
+    samples: np.ndarray
+    found: list[str]  # the kinds of damage
+
+
+def restore_samples(
+    samples: np.ndarray,
+    scale: int = 1,
+    *,
+    neutral: bool = False,
+    culture: np.ndarray = NO_CULTURE,
+    network: Restorer | None = None,
+    progress: Progress = silent,
+) -> Restoration:
+    """samples: (H, W, 1 or 3), uint8 or uint16; the result has the same type and channels.
+
+    culture: (2, 768), the entity's vector and the text's, with zeros for what is unknown.
+    """
+    network = network or load_network()
+    height, width, channels = samples.shape
+    small = to_unit(overview(samples))
+    shown = Image.fromarray((small * 255 + 0.5).astype(np.uint8))
+    grade = plan_grade(small, neutral, lambda: monochrome_score(shown))
+    patches = [grade.apply(to_unit(samples[window])) for window in sample_windows(height, width)]
+    damage = judge(network, patches, culture, grade.aged)
+
+    grey = neutral or _is_grey(samples)
+    restored = np.empty((height * scale, width * scale, channels), samples.dtype)
+    for tile in track(tiles(height, width, scale), "Restoring", progress):
+        pixels = repair(network, grade.apply(to_unit(samples[tile.read])), scale, damage, culture)
+        store_into(restored[tile.write], _grey(pixels[tile.keep]) if grey else pixels[tile.keep])
+    return Restoration(restored, grade.found + damage.found)
+
+
+def blend_with_original(restored: np.ndarray, original: np.ndarray, strength: float, neutral: bool) -> None:
+    """In place. At strength 0 the result is the original, enlarged bicubically, and grey if `neutral`."""
+    scale = len(restored) // len(original)
+    for tile in tiles(original.shape[0], original.shape[1], scale):
+        plain = as_array(bicubic(as_tensor(to_unit(original[tile.read])), scale))[tile.keep]
+        plain = _grey(plain) if neutral else plain
+        store_into(restored[tile.write], plain + strength * (to_unit(restored[tile.write]) - plain))
+
+
+def enlarge(image: Image.Image, scale: int) -> Image.Image:
+    """An RGB picture at 2 or 4 times its size, with its tone, colour and grain left as they are."""
+    samples = np.asarray(image.convert("RGB"))
+    large, grey = np.empty((image.height * scale, image.width * scale, 3), np.uint8), _is_grey(samples)
+    for tile in tiles(image.height, image.width, scale):
+        pixels = repair(load_network(), to_unit(samples[tile.read]), scale, Damage(), NO_CULTURE)[tile.keep]
+        store_into(large[tile.write], _grey(pixels) if grey else pixels)
+    return Image.fromarray(large)
+
+
+def overview(samples: np.ndarray) -> np.ndarray:
+    height, width = samples.shape[:2]
+    share = min(1, OVERVIEW / max(height, width))
+    size = max(1, round(width * share)), max(1, round(height * share))
+    return np.atleast_3d(cv2.resize(samples, size, interpolation=cv2.INTER_AREA))
+
+
+def _is_grey(samples: np.ndarray) -> bool:
+    return all((row == row[:, :1]).all() for row in samples)
+
+
+def _grey(pixels: np.ndarray) -> np.ndarray:
+    return (pixels @ LUMA)[..., None]

@@ -1,0 +1,46 @@
+"""What a restoration is asked for, and what it gives."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from veduta.errors import VedutaError
+from veduta.heritage.restore.network import SCALES
+from veduta.results import Batch
+
+TONES = ("keep", "neutral")
+
+
+@dataclass(frozen=True)
+class Settings:
+    scale: int = 1
+    strength: float = 1.0
+    tone: str = "keep"
+    certificate: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.scale not in SCALES:
+            raise VedutaError(f"The scale must be 1, 2 or 4, not {self.scale}.")
+        if not 0 <= self.strength <= 1:
+            raise VedutaError(f"The strength must be between 0 and 1, not {self.strength:g}.")
+        if self.tone not in TONES:
+            raise VedutaError(f"The tone must be 'keep' or 'neutral', not {self.tone!r}.")
+
+    @property
+    def neutral(self) -> bool:
+        return self.tone == "neutral"
+
+
+@dataclass(frozen=True)
+class Restored:
+    path: Path
+    output: Path
+    fidelity: float  # 0 to 1; of several pages, the lowest
+    strength: float  # as applied: less than was asked for after a fallback
+    fallback: str | None  # why the result is gentler than was asked for
+    found: list[str]  # of "fading", "uneven tone", "grain", "blur" and "marks"
+    resumed: bool = False  # an earlier run made it
+
+
+@dataclass(frozen=True)
+class RestoredBatch(Batch[Restored]):
+    reports: tuple[Path, ...] = ()

@@ -1,0 +1,107 @@
+"""Search by words: what the pictures show, what people wrote, and what the graph knows, in one ranking."""
+
+import json
+from collections import defaultdict
+
+import numpy as np
+
+from veduta.errors import VedutaError
+from veduta.heritage.model.shared_space import rescore
+from veduta.heritage.search import Filters
+from veduta.heritage.search.filters import Condition, condition_of, overlapping
+from veduta.heritage.search.full_text import titled, with_words
+from veduta.heritage.search.hits import Hit, best_hits, check_limit
+from veduta.heritage.search.nearest import nearest
+from veduta.heritage.search.query import Query, content_words, understand
+from veduta.heritage.search.resemblance import resembling
+from veduta.pretrained.encoders import embed_texts
+from veduta.store.database import Store
+from veduta.text import well_formed
+
+MAX_QUERY = 1000  # characters
+CANDIDATES = 200
+FUSION = 20  # reciprocal rank fusion: the larger, the less a first place outweighs a tenth
+
+# A score is a step for each kind of firm evidence, plus the fused ranks, which add up to at most 1.
+SUGGESTED, LINKED, EVERY_WORD, IN_PERIOD = 2, 4, 5, 10
+
+
+def search_text(store: Store, text: str, *, limit: int = 20, filters: Filters | None = None) -> list[Hit]:
+    """Only photos with some evidence for them are listed, so the result may be empty."""
+    check_limit(limit)
+    if len(text) > MAX_QUERY:
+        raise VedutaError(f"A query is limited to {MAX_QUERY:,} characters; this one has {len(text):,}.")
+    text = well_formed(text).strip()
+    if not text:
+        raise VedutaError("Give some words to search for.")
+    asked = condition_of(store, filters)
+    query = understand(store, text)
+    count = max(CANDIDATES, limit)
+
+    if query.period and not query.undated:
+        scores = _oldest_first(store, count, asked & overlapping(query.period))
+    else:
+        seen = query.rest if query.about_entities and query.rest else query.undated or text
+        vector = embed_texts([seen], store.model)[0]
+        if query.period:
+            # An undated photo may be of that time; one dated otherwise is not.
+            undated = Condition("coalesce(earliest, latest) IS NULL")
+            scores = _evidence(store, query, vector, count, asked & undated)
+            dated = _evidence(store, query, vector, count, asked & overlapping(query.period))
+            scores |= {each: score + IN_PERIOD for each, score in dated.items()}
+        else:
+            scores = _evidence(store, query, vector, count, asked)
+    # A title typed in full finds its photo first, even where a year in it is not the photo's date.
+    top = max(scores.values(), default=0) + 1
+    candidates = [*scores, *(with_words(store, text, count, asked) if query.period else [])]
+    scores |= {each: top + scores.get(each, 0) / top for each in titled(store, text, candidates)}
+    return best_hits(store, scores, limit)
+
+
+def _evidence(
+    store: Store, query: Query, vector: np.ndarray, count: int, where: Condition
+) -> dict[str, float]:
+    steps: dict[str, float] = defaultdict(float)
+    named = []
+    for entities in query.entities:
+        for table, step in (("photo_entities", LINKED), ("open_suggestions", SUGGESTED)):
+            among = f"SELECT photo_id FROM {table} WHERE entity_id IN (SELECT value FROM json_each(?))"
+            showing = Condition(f"id IN ({among})", (json.dumps(entities),))
+            ids = nearest(store, vector, count, where & showing).ids
+            named += ids
+            for each in ids:
+                steps[each] += step if query.about_entities else 0
+    worded = with_words(store, query.undated, count, where)
+    for each in worded:
+        # With nothing but a name, a mere mention counts for less than a link.
+        steps[each] += EVERY_WORD if query.rest else 1
+
+    found = list(steps)
+    if len(worded) < count and len(content_words(query.undated)) > 2:
+        worded = list(dict.fromkeys(worded + with_words(store, query.undated, count, where, spare=1)))
+    if not query.about_entities:
+        found += resembling(store, nearest(store, vector, count, where))
+        found += worded
+    found = list(dict.fromkeys(found))
+    looks = dict(zip(found, rescore(store, vector, found), strict=True))
+    by_look = sorted(found, key=looks.__getitem__, reverse=True)
+    by_name = sorted(set(named), key=looks.__getitem__, reverse=True)
+    fused = _fused(by_look, worded, by_name)
+    return {each: steps[each] + fused[each] for each in found}
+
+
+def _fused(*rankings: list[str]) -> dict[str, float]:
+    """Ranks, not scores: cosines and BM25 have nothing in common."""
+    fused: dict[str, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, each in enumerate(ranking):
+            fused[each] += FUSION / (FUSION + rank) / len(rankings)
+    return fused
+
+
+def _oldest_first(store: Store, count: int, where: Condition) -> dict[str, float]:
+    rows = store.db.execute(
+        f"SELECT id FROM photos WHERE {where.sql} ORDER BY earliest IS NULL, earliest LIMIT ?",
+        (*where.values, count),
+    )
+    return _fused([row["id"] for row in rows])

@@ -1,0 +1,108 @@
+"""The approximate index: every embedding in eight bits, in one append-only, memory-mapped file.
+
+A scan needs no training and no graph, so a filter cannot strand it, a text query far from all pictures
+loses no recall, and adding a photo costs one write.
+"""
+
+import hashlib
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
+import numkong
+import numpy as np
+
+from veduta.store.database import Store
+from veduta.store.embeddings import unpack
+
+_ROWS = "SELECT serial, photo_number, vector FROM embeddings WHERE model = ? AND serial >= ? ORDER BY serial"
+_SLICE = 16_384  # rows a thread scans at a time: few enough to stay in the processor's cache
+
+
+def shortlist(store: Store, query: np.ndarray, count: int, allowed: np.ndarray | None = None) -> list[int]:
+    """The numbers of about the `count` nearest photos, among `allowed` if given. Some may be removed."""
+    records = current_index(store, len(query))
+    (code,), _ = _quantised(query[None])
+
+    def best_in(start: int) -> tuple[np.ndarray, np.ndarray]:
+        part = records[start : start + _SLICE]
+        if allowed is not None:
+            part = part[np.isin(part["number"], allowed)]
+        if not len(part):
+            return np.empty(0), np.empty(0, np.int64)
+        scores = np.asarray(numkong.dot(part["code"], code)).reshape(-1) * part["scale"]
+        best = _largest(scores, count)
+        return scores[best], part["number"][best]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        parts = pool.map(best_in, range(0, len(records), _SLICE))
+    scores, numbers = map(np.concatenate, zip(*parts, strict=True))
+    return numbers[_largest(scores, count)].tolist()
+
+
+def current_index(store: Store, dimensions: int) -> np.ndarray:
+    """The index of the library's model, with whatever was embedded since it was last used."""
+    file = store.cache / "index" / hashlib.sha256(store.model.encode()).hexdigest()[:16]
+    layout = np.dtype([("serial", "<i8"), ("number", "<i8"), ("scale", "<f4"), ("code", "i1", dimensions)])
+    [[newest]] = store.db.execute("SELECT max(serial) FROM embeddings WHERE model = ?", (store.model,))
+    records = _mapped(file, layout)
+    if _is_in_step(store, records) and records["serial"][-1] == newest:
+        return records
+    from filelock import FileLock
+
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(file.with_suffix(".lock")):
+        _extend(store, file, layout)
+    return _mapped(file, layout)
+
+
+def _extend(store: Store, file: Path, layout: np.dtype) -> None:
+    records = _mapped(file, layout)
+    if not _is_in_step(store, records):
+        file.unlink(missing_ok=True)  # not truncated: another process may have it mapped
+        records = records[:0]
+    rows = store.db.execute(_ROWS, (store.model, int(records["serial"][-1]) + 1 if len(records) else 0))
+    with file.open("ab") as out:
+        out.truncate(records.nbytes)  # half a record, left by a crash or a full disk
+        while chunk := rows.fetchmany(4096):
+            out.write(_encoded(chunk, layout).tobytes())
+
+
+def _is_in_step(store: Store, records: np.ndarray) -> bool:
+    """Whether the last record is still the database's. It is not after, say, going back to a backup."""
+    if not len(records):
+        return False
+    row = store.db.execute(_ROWS + " LIMIT 1", (store.model, int(records["serial"][-1]))).fetchone()
+    return row is not None and _encoded([row], records.dtype).tobytes() == records[-1:].tobytes()
+
+
+def _mapped(file: Path, layout: np.dtype) -> np.ndarray:
+    """Mapping a large file anew would fault in every page at every query, so the last mapping is kept."""
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return np.empty(0, layout)
+    return _map(file, layout, status.st_size // layout.itemsize, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _map(file: Path, layout: np.dtype, rows: int, _modified_ns: int) -> np.ndarray:
+    return np.asarray(np.memmap(file, layout, "r", shape=rows)) if rows else np.empty(0, layout)
+
+
+def _encoded(rows: list[sqlite3.Row], layout: np.dtype) -> np.ndarray:
+    records = np.empty(len(rows), layout)
+    records["serial"], records["number"], blobs = zip(*rows, strict=True)
+    records["code"], records["scale"] = _quantised(unpack(blobs))
+    return records
+
+
+def _quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    scale = np.abs(vectors).max(axis=1).clip(1e-9) / 127
+    return np.rint(vectors / scale[:, None]).astype(np.int8), scale
+
+
+def _largest(scores: np.ndarray, count: int) -> np.ndarray:
+    return np.argpartition(scores, -count)[-count:] if len(scores) > count else np.arange(len(scores))

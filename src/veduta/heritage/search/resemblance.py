@@ -1,0 +1,27 @@
+"""Whether a text resembles any photo at all, or the nearest are merely the least bad."""
+
+import math
+
+from veduta.heritage.search.nearest import Neighbours
+from veduta.pretrained.encoders import match_logits
+from veduta.store.database import Store
+
+# All in SigLIP's own log-odds that a text is a picture's caption. A true but short query, such as "trees",
+# is far from being the caption, so the bar is well below zero.
+BAR = -10.6
+BAR_PER_LOG_PHOTO = 0.55  # the best of many photos is higher by chance alone
+HIGHEST_BAR = -5.5
+BELOW_BAR = 1.7  # once one photo matches, others may fall this far short
+BELOW_BEST = 6.8
+
+
+def resembling(store: Store, near: Neighbours) -> list[str]:
+    if not near.ids:
+        return []
+    logits = match_logits(near.cosines, store.model)
+    (photos,) = store.db.execute("SELECT count(*) FROM (SELECT 1 FROM photos LIMIT 20000)").fetchone()
+    bar = min(BAR + BAR_PER_LOG_PHOTO * math.log(photos), HIGHEST_BAR)
+    if logits[0] < bar:
+        return []
+    floor = max(bar - BELOW_BAR, logits[0] - BELOW_BEST)
+    return [each for each, logit in zip(near.ids, logits, strict=True) if logit >= floor]

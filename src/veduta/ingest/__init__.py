@@ -1,1 +1,0 @@
-"""Taking pictures into a library, and keeping it whole."""

@@ -1,0 +1,100 @@
+"""Adding, listing, finding and looking after photos."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from veduta.heritage.search import Filters
+from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths, as_text, as_texts
+from veduta.progress import Progress, silent
+from veduta.results import Batch
+from veduta.store.photos import Photo, find_photo
+
+if TYPE_CHECKING:
+    from veduta.collect.adding import Added
+    from veduta.collect.backup import Backup
+    from veduta.collect.doctor import Checkup
+    from veduta.heritage.search.hits import Hit
+
+
+class CollectMethods(Base):
+    def add(
+        self,
+        pictures: Paths = (),
+        *,
+        metadata: Paths = (),
+        entity_column: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        graph: Paths = (),
+        map: Paths = (),
+        model: str | None = None,
+        ray: str | None = None,
+        progress: Progress = silent,
+    ) -> Added:
+        """Take in pictures (files or folders), spreadsheets, graphs and maps; only what changed is read.
+
+        `columns` maps a role to a header, where the guess is wrong. `model` changes the library's SigLIP
+        model and embeds every photo again. `ray` is the address of a cluster to read the pictures on.
+        """
+        from veduta.collect.adding import add
+
+        return add(
+            self.store,
+            as_paths(pictures),
+            metadata=as_paths(metadata),
+            entity_column=entity_column,
+            columns=columns,
+            graphs=as_paths(graph) + as_paths(map),
+            model=model,
+            ray=ray,
+            progress=progress,
+        )
+
+    def photos(
+        self, filters: Filters | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> list[Photo]:
+        """The photos, in the order they were added."""
+        from veduta.heritage.search.listing import list_photos
+
+        return list_photos(self.store, filters, limit, offset)
+
+    def count(self, filters: Filters | None = None) -> int:
+        """How many photos `photos` would list."""
+        from veduta.heritage.search.listing import count_photos
+
+        return count_photos(self.store, filters)
+
+    def photo(self, reference: AnyPath) -> Photo:
+        """One photo, by its id, path, identifier or file name."""
+        return find_photo(self.store, as_text(reference))
+
+    def remove(self, references: Paths) -> Batch[Photo]:
+        """Forget photos, or all those from a folder. Their files are not touched."""
+        from veduta.collect.removing import remove
+
+        return remove(self.store, as_texts(references))
+
+    def search(self, text: str, filters: Filters | None = None, *, limit: int = 20) -> list[Hit]:
+        """Photos that match the words, best first; none, if nothing in the library resembles them."""
+        from veduta.heritage.search.by_text import search_text
+
+        return search_text(self.store, text, limit=limit, filters=filters)
+
+    def search_like(self, picture: AnyPath, filters: Filters | None = None, *, limit: int = 20) -> list[Hit]:
+        """Photos that resemble a picture file or a library photo, best first."""
+        from veduta.heritage.search.by_example import search_like
+
+        return search_like(self.store, as_text(picture), limit=limit, filters=filters)
+
+    def doctor(self, *, progress: Progress = silent) -> Checkup:
+        """Check the database and every file's checksum, and rebuild what is derived."""
+        from veduta.collect.doctor import check
+
+        return check(self.store, progress)
+
+    def backup(self, target: AnyPath | None = None, *, progress: Progress = silent) -> Backup:
+        """Copy the library, but not the originals, to a new folder; by default a dated one beside it."""
+        from veduta.collect.backup import back_up
+
+        return back_up(self.store, as_path(target) if target else None, progress)

@@ -1,0 +1,104 @@
+"""Exports and exhibitions."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths
+from veduta.progress import Progress, silent
+from veduta.publish.options import MAP_TILES, TITLE, Disclosure, Site
+
+if TYPE_CHECKING:
+    from veduta.promotion.taste.learning import StyleChange
+    from veduta.publish.exhibitions.files import Drafted
+    from veduta.publish.exporting import Exported
+    from veduta.publish.view import View
+
+
+class PublishMethods(Base):
+    def export_site(
+        self,
+        out: AnyPath,
+        *,
+        title: str = TITLE,
+        about: str | None = None,
+        exhibitions: Paths = (),
+        map_tiles: str | None = MAP_TILES,
+        disclosure: Disclosure | None = None,
+        progress: Progress = silent,
+    ) -> Exported:
+        """Write a static museum into the folder `out`, with the library's exhibitions and those named.
+
+        Like every export, it replaces only its own earlier output, and leaves out private photos, cameras'
+        positions, unmapped columns and generated pictures unless `disclosure` asks for them.
+        """
+        from veduta.publish.exporting import export_site
+
+        site = Site(title, about, map_tiles, as_paths(exhibitions))
+        return export_site(self.store, as_path(out), disclosure or Disclosure(), site, progress)
+
+    def export_iiif(
+        self,
+        out: AnyPath,
+        *,
+        base_url: str | None = None,
+        title: str = TITLE,
+        disclosure: Disclosure | None = None,
+        progress: Progress = silent,
+    ) -> Exported:
+        """Write IIIF manifests, collections and static tiles into a folder that `base_url` will serve."""
+        from veduta.publish.exporting import export_iiif
+
+        return export_iiif(self.store, as_path(out), disclosure or Disclosure(), title, base_url, progress)
+
+    def export_csv(self, out: AnyPath, *, disclosure: Disclosure | None = None) -> Exported:
+        """Write the records as Dublin Core columns. A folder gets `catalogue.csv`."""
+        from veduta.publish.exporting import export_csv
+
+        return export_csv(self.store, as_path(out), disclosure or Disclosure())
+
+    def export_rdf(self, out: AnyPath) -> Exported:
+        """Write entities, facts and records in the syntax that the extension names. A folder gets Turtle."""
+        from veduta.publish.exporting import export_graph
+
+        return export_graph(self.store, as_path(out))
+
+    def draft_exhibition(self, subject: str, *, photos: int = 12, out: AnyPath | None = None) -> Drafted:
+        """Draft Markdown on an entity or a theme, from public photos and facts alone.
+
+        Without `out` it joins the library's exhibitions, which every export of the site publishes.
+        """
+        from veduta.publish.exhibitions.files import draft_exhibition
+
+        return draft_exhibition(self.store, subject, photos, as_path(out) if out else None)
+
+    def exhibitions(self) -> dict[str, Path]:
+        """The Markdown files that the library keeps, by name."""
+        from veduta.publish.exhibitions.files import kept_exhibitions
+
+        return kept_exhibitions(self.store)
+
+    def save_exhibition(self, name: str, markdown: str) -> None:
+        """Replace the text of one of `exhibitions`."""
+        from veduta.publish.exhibitions.files import save_exhibition
+
+        save_exhibition(self.store, name, markdown)
+
+    def withdraw_exhibition(self, name: str) -> Path:
+        """Take one of `exhibitions` out of future exports, and return where its file now is."""
+        from veduta.publish.exhibitions.files import withdraw_exhibition
+
+        return withdraw_exhibition(self.store, name)
+
+    def vote(self, version: str, liked: bool) -> StyleChange:
+        """Like or dislike a generated picture, by its id in pages. A disliked one is never published."""
+        from veduta.publish.versions import vote_on
+
+        return vote_on(self.store, version, liked)
+
+    def view(self, disclosure: Disclosure | None = None) -> View:
+        """What pages are made from: everything, or with a `disclosure` what the public may see."""
+        from veduta.publish.view import View
+
+        return View(self.store, disclosure)

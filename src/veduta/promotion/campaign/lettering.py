@@ -1,0 +1,119 @@
+"""Placing the words and the logo in a layout."""
+
+from dataclasses import dataclass
+
+from PIL import Image
+
+from veduta.promotion.campaign.brand import Brand
+from veduta.promotion.campaign.fonts import ITALIC, SANS, SERIF, Face
+from veduta.promotion.campaign.formats import Box, Format, Layout
+from veduta.promotion.campaign.typesetting import Block, Type, is_alphabetic, is_right_to_left, set_text
+from veduta.promotion.campaign.words import Words
+
+
+@dataclass(frozen=True)
+class Placed:
+    block: Block
+    box: Box
+    align: float
+    accented: bool = False
+
+
+@dataclass(frozen=True)
+class Lettering:
+    title: list[Placed]
+    footer: list[Placed]
+    logo: Box | None
+    omitted: int  # lines for which there was no room
+
+
+def around(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def letter(words: Words, brand: Brand, format: Format, layout: Layout) -> Lettering:
+    align = 0.5 if layout.centred else float(is_right_to_left(words.headline))
+    footer, logo = _footer(words, brand, format, layout, align)
+    floor = around([each.box for each in footer] + ([logo] if logo else [])).top - round(1.5 * format.text)
+    room = layout.title._replace(bottom=min(layout.title.bottom, floor))
+    title, omitted = _title(words, brand, format, room, layout, align)
+    return Lettering(title, footer, logo, omitted)
+
+
+def _title(
+    words: Words, brand: Brand, format: Format, room: Box, layout: Layout, align: float
+) -> tuple[list[Placed], int]:
+    size, narrow = format.text, room.width < 18 * format.text
+    above: list[tuple[Block, float]] = []  # each with the gap that parts it from the headline's side
+    below: list[tuple[Block, float]] = []
+    # Other scripts reach further up and down than capitals do.
+    above_headline, below_headline = (1.2, 1.4) if is_alphabetic(words.headline) else (1.7, 1.9)
+    if words.kicker:
+        style = Type(Face((*brand.text_font, SANS), 600), 0.84 * size, lines=3, leading=1.45, tracking=0.18)
+        # Capitals of Greek and Turkish words need rules that depend on the language.
+        plain = is_alphabetic(words.kicker) and not (words.language or "").startswith(("el", "tr", "az"))
+        kicker = set_text(words.kicker.upper() if plain else words.kicker, style, room.width)
+        above.append((kicker, above_headline * size))
+    if words.details:
+        style = Type(Face((*brand.text_font, ITALIC), 420), size * (0.9 if narrow else 1), 4, leading=1.35)
+        parts = words.details if narrow else [" · ".join(words.details)]
+        for index, part in enumerate(parts):
+            below.append((set_text(part, style, room.width), (0.65 if index else below_headline) * size))
+    if words.blurb and layout.ground == "paper":
+        style = Type(Face((*brand.text_font, SERIF), 400, 14), 0.76 * size, lines=4, leading=1.5)
+        below.append((set_text(words.blurb, style, round(0.86 * room.width)), 1.3 * size))
+
+    style = Type(Face((*brand.font, SERIF), 560, 48), format.headline, 5 if narrow else 3, leading=1.04)
+    # The lines below give way before the headline is squeezed; the post's text still has them.
+    least = min(set_text(words.headline, style, room.width).height, 1.15 * format.headline)
+    wanted = len(below)
+    while (others := sum(block.height + gap for block, gap in above + below)) > room.height - least and below:
+        below.pop()
+    headline = set_text(words.headline, style, room.width, room.height - others)
+    top = room.top + layout.gravity * (room.height - others - headline.height)
+    placed = []
+    for block, gap in above:
+        placed.append(Placed(block, _box(block, room, top, align), align, accented=True))
+        top += block.height + gap
+    for block, gap in [(headline, 0.0), *below]:
+        placed.append(Placed(block, _box(block, room, top + gap, align), align))
+        top += gap + block.height
+    return placed, wanted - len(below)
+
+
+def _footer(
+    words: Words, brand: Brand, format: Format, layout: Layout, align: float
+) -> tuple[list[Placed], Box | None]:
+    """The website over the credit, and the logo to their right or, in a narrow column, above them."""
+    room, size = layout.footer, format.credit
+    narrow, logo = room.width < 30 * size, None
+    if brand.logo:
+        width, height = _logo_size(brand.logo, 4.2 * size if not narrow else 3.6 * size)
+        logo = Box(room.right - width, room.bottom - height, room.right, room.bottom)
+        if not narrow:
+            room, align = room._replace(right=logo.left - 2 * size), 0
+    fonts = (*brand.text_font, SANS)
+    rows = [(words.credit, Type(Face(fonts, 450), size, lines=4 if narrow else 2, leading=1.3))]
+    if words.website:
+        rows.append((words.website, Type(Face(fonts, 640), 1.3 * size, tracking=0.02)))
+    placed, bottom = [], room.bottom
+    for text, style in rows:
+        block = set_text(text, style, room.width)
+        placed.append(Placed(block, _box(block, room, bottom - block.height, align), align))
+        bottom -= block.height + round(0.9 * size)
+    if logo and narrow:
+        left, bottom = room.left + round(align * (room.width - logo.width)), bottom - size // 2
+        logo = Box(left, bottom - logo.height, left + logo.width, bottom)
+    return placed, logo
+
+
+def _logo_size(logo: Image.Image, side: float) -> tuple[int, int]:
+    """Equal areas, so that a crest and a long wordmark weigh the same."""
+    scale = min(1.15 * side / (logo.width * logo.height) ** 0.5, side / logo.height, 3 * side / logo.width)
+    return max(1, round(logo.width * scale)), max(1, round(logo.height * scale))
+
+
+def _box(block: Block, room: Box, top: float, align: float) -> Box:
+    left = room.left + round(align * (room.width - block.width))
+    return Box(left, round(top), left + block.width, round(top) + block.height)

@@ -1,0 +1,241 @@
+"""`campaign`: from entities to the files that a tourist office posts."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from veduta.errors import ModelError, VedutaError
+from veduta.pictures import Metadata, PictureError, Provenance, SourceType, new_file, write_public
+from veduta.progress import Progress, silent, track
+from veduta.promotion.campaign import film
+from veduta.promotion.campaign.brand import Brand, read_brand
+from veduta.promotion.campaign.design import Plan, plan
+from veduta.promotion.campaign.formats import FORMATS, SQUARE
+from veduta.promotion.campaign.landmark import locate_landmark
+from veduta.promotion.campaign.lighting import UNNOTICED, Lit, light_anchor
+from veduta.promotion.campaign.preview import write_preview
+from veduta.promotion.campaign.prints import is_postcard
+from veduta.promotion.campaign.records import Campaign, Post
+from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of, statement_of
+from veduta.promotion.campaign.words import Words, is_gone_by, write_words
+from veduta.promotion.generate.anchors import choose_anchors
+from veduta.promotion.request import Request
+from veduta.promotion.taste.style import Style
+from veduta.promotion.taste.styles import load_style
+from veduta.readers.names import words as folded_words
+from veduta.results import Failure
+from veduta.store.database import Store
+from veduta.store.derivatives import record_derivative
+from veduta.store.entities import Entity, entities_called, find_entity
+from veduta.store.photos import Photo
+from veduta.store.public import certain_date, words_without_paths
+
+log = logging.getLogger(__name__)
+
+CANDIDATES = 6
+RANK_COST = 0.08  # how much better a lesser anchor must crop, on average, for each place that it lies behind
+CRAMPED_COST, WEAK_COST = 0.35, 0.2
+POSTCARD_COST = 0.15  # it has lettering of its own, which a crop may cut in half
+SOFT_PRINT = 100  # pixels of the original to an inch of the poster
+
+
+@dataclass(frozen=True)
+class _Design:
+    entity: Entity
+    photo: Photo
+    words: list[Words]  # one for each language
+    plans: list[Plan]  # one for each format
+
+
+def make_campaign(
+    store: Store,
+    names: Sequence[str],
+    out: Path,
+    settings: Path | None,
+    request: Request,
+    with_film: bool = True,
+    progress: Progress = silent,
+) -> Campaign:
+    """An entity that fails is reported, and the rest go on."""
+    brand = read_brand(settings) if settings else Brand()
+    style = load_style(store, request.style) if request.style else None
+    headlines = _headlines(store, brand)
+    if with_film and not film.can_film():
+        log.warning(film.NO_PYAV)
+        with_film = False
+    posts: list[Post] = []
+    failed, done = [], set()
+    for name in track(names, "Making the campaign", progress):
+        try:
+            entity = find_entity(store, name)
+            if entity.id in done:
+                continue
+            done.add(entity.id)
+            design = _design(store, name, entity, brand, headlines.get(entity.id), request, style)
+            magnification = max(each.magnification(design.photo.width) for each in design.plans)
+            lit = light_anchor(store, entity.id, design.photo, magnification, request, style, with_film)
+        except ModelError:
+            raise
+        except VedutaError as error:
+            cause = f"{design.photo.path}: {error}" if isinstance(error, PictureError) else str(error)
+            failed.append(Failure(Path(name), cause))
+            continue
+        notes = _notes(design, lit, brand)
+        for note in notes:
+            log.warning("%s: %s", entity.name, note)
+        for language in range(len(design.words)):
+            posts.append(_write(store, design, language, lit, brand, out, request, notes))
+    return Campaign(posts, write_preview(out, posts, brand.place) if posts else None, failed)
+
+
+def _headlines(store: Store, brand: Brand) -> dict[int, str]:
+    headlines: dict[int, str] = {}
+    for name, headline in brand.headlines.items():
+        if not (entities := entities_called(store, name)):
+            log.warning("The headline for %r is not used: no entity has that name.", name)
+        headlines |= {entity.id: headline for entity in entities}
+    return headlines
+
+
+def _design(
+    store: Store,
+    name: str,
+    entity: Entity,
+    brand: Brand,
+    headline: str | None,
+    request: Request,
+    style: Style | None,
+) -> _Design:
+    """Of the best few anchors, the one that suits the formats. All text is set here, before slow work."""
+    refused = []
+
+    def cleared(photo: Photo) -> bool:
+        if not (allowed := is_own(photo, brand.own) or allows_reuse(statement_of(photo))):
+            refused.append(photo)
+        return allowed
+
+    try:
+        anchors = choose_anchors(store, name, CANDIDATES, style, request.prompt, cleared).photos
+    finally:
+        if refused:
+            log.info(
+                "%s: passed over %d whose rights do not allow this use (%r). "
+                "If they are yours, put their creator or holder under `own` in the settings.",
+                *(entity.name, len(refused), statement_of(refused[0])[:80]),
+            )
+    # A photograph of the site after the building's end shows something else.
+    anchors = [photo for photo in anchors if not is_gone_by(entity, photo)] or anchors
+    designs = []
+    for rank, photo in enumerate(map(words_without_paths, anchors)):
+        words = [
+            write_words(entity, photo, brand, headline, language) for language in (None, *brand.translations)
+        ]
+        subject = locate_landmark(store, photo)
+        plans = [plan(format, subject, words, brand) for format in FORMATS]
+        worth = sum(each.score for each in plans) / len(plans) - RANK_COST * rank
+        worth -= (
+            CRAMPED_COST * subject.cramped
+            + WEAK_COST * subject.weak
+            + POSTCARD_COST * is_postcard(store, photo)
+        )
+        designs.append((worth, _Design(entity, photo, words, plans)))
+    return max(designs, key=lambda pair: pair[0])[1]
+
+
+def _notes(design: _Design, lit: Lit, brand: Brand) -> list[str]:
+    photo, notes = design.photo, list(lit.notes)
+    if lit.enlarged > 1:
+        small = ", ".join(
+            each.format.name for each in design.plans if each.magnification(photo.width) > UNNOTICED
+        )
+        notes.append(
+            f"{photo.path.name} ({photo.width} × {photo.height}) is too small for the {small}, "
+            f"so it was enlarged {lit.enlarged} times with the restorer."
+        )
+    for each in design.plans:
+        if each.format.dpi and (dpi := each.format.dpi / each.magnification(photo.width)) < SOFT_PRINT:
+            notes.append(
+                f"The {each.format.name} has {int(dpi)} pixels of the original to an inch: "
+                "it will print soft."
+            )
+    if is_gone_by(design.entity, photo):
+        notes.append(f"{photo.path.name} is dated after {design.entity.name} was gone: check what it shows.")
+    statement = statement_of(photo)
+    if not is_own(photo, brand.own):
+        if not statement:
+            notes.append(f"{photo.path.name} states no rights: make sure that you may use it.")
+        elif (licence := licence_of(statement)) and not author_of(photo):
+            notes.append(f"{licence} asks for the photographer's name, and {photo.path.name} has none.")
+        if "-SA" in (licence_of(statement) or ""):
+            notes.append(
+                f"{photo.path.name} is under {licence_of(statement)}, which these files then are too."
+            )
+    for words in design.words:
+        if words.untranslated:
+            phrases = ", ".join(f'"{phrase}"' for phrase in dict.fromkeys(words.untranslated))
+            notes.append(f"[translations.{words.language}] lacks {phrases}.")
+    return notes
+
+
+def _write(
+    store: Store,
+    design: _Design,
+    language: int,
+    lit: Lit,
+    brand: Brand,
+    out: Path,
+    request: Request,
+    notes: list[str],
+) -> Post:
+    words, photo = design.words[language], design.photo
+    metadata = _metadata(lit.metadata, photo, words)
+    done = [f"Light ({lit.light}) and colour generated" if lit.light else "Colour generated"]
+    done += [f"enlarged {lit.enlarged} times"] * (lit.enlarged > 1) + ["cropped and lettered"]
+    provenance = Provenance(SourceType.ALTERED, ", ".join(done), request.certificate)
+
+    def stem(kind: str) -> str:
+        return "-".join(filter(None, [*folded_words(design.entity.name)[:8], kind, words.language]))
+
+    pictures, movie = {}, None
+    for each in design.plans:
+        name, described = each.format.name, replace(metadata, dpi=each.format.dpi or metadata.dpi)
+        image = each.render(language, brand, lit.still)
+        pictures[name] = write_public(image, out, stem(name), described, provenance, alt_text=words.alt_text)
+        details = {"campaign": name, "style": request.style, "prompt": request.prompt, "seed": request.seed}
+        record_derivative(store, photo.id, pictures[name], "generated", details)
+        if lit.film and each.format is SQUARE:
+            views = (film.pan_start(each.crop.area, each.crop.bounds), each.crop.area)
+            sheet = each.sheet(language, brand, lit.film, views)
+            frames = film.frames(lit.film, *views, each.layout.window, sheet)
+            changing = replace(provenance, action="Changing light generated with AI from a still photograph")
+            movie = film.write_film(frames, SQUARE.size, out, stem("film"), metadata, changing)
+    text = f"{words.post}\n\n---\nAlt text: {words.alt_text}\n"
+    text_file = new_file(out, stem("post"), ".txt", lambda draft: draft.write_text(text, encoding="utf-8"))
+    return Post(
+        entity=design.entity.name,
+        language=words.language,
+        anchor=photo.path,
+        pictures=pictures,
+        film=movie,
+        text_file=text_file,
+        headline=words.headline,
+        text=words.post,
+        hashtags=words.hashtags,
+        alt_text=words.alt_text,
+        notes=notes,
+    )
+
+
+def _metadata(own: Metadata, photo: Photo, words: Words) -> Metadata:
+    """The library's description of the photograph, under the campaign's headline."""
+    date = certain_date(photo)
+    return replace(
+        own,
+        title=" ".join(words.headline.split()),
+        caption=photo.description or photo.title or words.alt_text,
+        keywords=photo.keywords,
+        creator=photo.creator,
+        rights=statement_of(photo) or None,
+        date=own.date if date and (own.date or "").startswith(date) else date,
+    )

@@ -1,0 +1,122 @@
+"""The built-in generator, in memory: an anchor in a light and a style."""
+
+from dataclasses import dataclass, replace
+
+import torch
+from PIL import Image
+from torch import Tensor
+
+from veduta.pretrained.device import best_device
+from veduta.promotion.adapter.conditions import Conditions
+from veduta.promotion.adapter.files import load_adapter, tuned_file
+from veduta.promotion.adapter.inputs import with_anchor, with_taste
+from veduta.promotion.adapter.network import Adapter
+from veduta.promotion.relight import field as L
+from veduta.promotion.relight.backbone import SCHEDULE, STEPS, anchored_backbone, describe_scene
+from veduta.promotion.relight.lights import LIGHTS, Light, measured
+from veduta.promotion.relight.prompts import Prompt, read_prompt
+from veduta.promotion.relight.real_skies import real_skies
+from veduta.promotion.relight.rendering import Look, draw_look, render_field
+from veduta.promotion.relight.scene import Scene
+from veduta.promotion.relight.schedule import sample_ddim
+from veduta.promotion.taste.apply import apply_style
+from veduta.promotion.taste.sliders import grade_of, texture_of
+from veduta.promotion.taste.style import Descriptors, Style
+from veduta.store.database import Store
+from veduta.weights import shipped
+
+
+@dataclass(frozen=True)
+class Painting:
+    image: Image.Image
+    light: str | None  # None where the anchor kept its own
+    notes: list[str]  # what was asked for and could not be done
+
+
+class Painter:
+    """Renders anchors under one prompt and style. `place` is from `geography.place_conditions`.
+
+    painter = Painter(store, "at sunset", style)
+    image = painter.paint(painter.read(anchor), seed=1).image
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        prompt: str | None = None,
+        style: Style | None = None,
+        place: Conditions | None = None,
+    ) -> None:
+        self.prompt = read_prompt(prompt) if prompt else Prompt()
+        self.style = style
+        self.known = with_taste(place or Conditions.nothing(), style)
+        unet, file = anchored_backbone().unet, tuned_file(store, style, None)
+        self.shipped = load_adapter(unet, shipped("adapter"))
+        self.tuned = load_adapter(unet, file) if file.is_file() else None
+        self.skies = real_skies(store, self.prompt.light) if self.prompt.light else torch.empty(0)
+
+    def read(self, anchor: Image.Image) -> Scene:
+        return Scene(anchor, fine=self.prompt.light is not None)
+
+    @torch.no_grad()
+    def paint(self, scene: Scene, seed: int = 0, strength: float = 1.0, monochrome: bool = False) -> Painting:
+        """At the anchor's full size. With `monochrome` only the tones change."""
+        light, notes = self._light_for(scene)
+        if strength == 0:
+            return Painting(scene.image, None, notes)
+        known = with_anchor(self.known, scene.lab, scene.regions)
+        if light:
+            look = draw_look(light, self.skies, seed)
+            asked_for = replace(known, description=measured(light, "texts")[None])
+            field = paint_field(scene, self.shipped, asked_for, seed, look)
+            # Tuning never sees a prompt, so it finishes the relit picture as it would an ordinary photo.
+            ordinary = replace(known, seen=torch.zeros_like(known.seen))
+            finish = paint_field(scene, self.tuned, ordinary, seed) if self.tuned else None
+            image = render_field(scene, field, look, strength, seed, finish)
+        else:
+            field = paint_field(scene, self.tuned or self.shipped, known, seed)
+            image = render_field(scene, field, None, strength, seed)
+        if sliders := dict(self.prompt.sliders):
+            asked = Style("prompt", grade_of(sliders), texture_of(sliders), Descriptors())
+            image = apply_style(image, asked, strength, seed, monochrome)
+        if self.style:
+            image = apply_style(image, self.style, strength, seed, monochrome)
+        return Painting(image, light.name if light else None, notes)
+
+    def _light_for(self, scene: Scene) -> tuple[Light | None, list[str]]:
+        light, notes = self.prompt.light, []
+        if unpainted := ", ".join(map(repr, self.prompt.unpainted)):
+            notes.append(
+                f"{unpainted} was not painted. The built-in generator knows colours and these lights: "
+                f"{', '.join(LIGHTS)}. It cannot add or remove objects: for those, give a Stable Diffusion "
+                "checkpoint with --backbone."
+            )
+        if light and scene.is_night:
+            if light.name != "night":
+                notes.append(
+                    f"A photo taken at night cannot be relit as {light.name!r}, so it keeps its own light. "
+                    "Use one taken by day."
+                )
+            light = None
+        if light and scene.is_print:
+            notes.append(
+                "A black-and-white or toned print keeps its own sky and tint: only its tones were relit."
+            )
+        return light, notes
+
+
+def paint_field(
+    scene: Scene, adapter: Adapter, known: Conditions, seed: int, look: Look | None = None
+) -> Tensor:
+    """Sample how a look falls on a scene; with none, how its own light is refined."""
+    backbone, device, steering = anchored_backbone(), best_device(), adapter(known)
+    light = look.light if look else torch.zeros(1, L.LIGHT_SIZE)
+    given = [each.to(device) for each in (describe_scene(scene.lab, scene.regions), light, known.description)]
+    noise = torch.randn(1, L.FIELD_SIZE, L.SIDE, L.SIDE, generator=torch.Generator().manual_seed(seed))
+    painted = sample_ddim(
+        lambda state, times: backbone(state, times, *given, steering=steering),
+        noise.to(device),
+        SCHEDULE,
+        SCHEDULE.trailing(STEPS),
+    )
+    return L.wash(light, scene.regions) + painted.cpu() * L.FIELD_UNITS

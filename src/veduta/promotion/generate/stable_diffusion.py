@@ -1,0 +1,82 @@
+"""Generating on a Stable Diffusion checkpoint, through the same adapter as the built-in backbone."""
+
+from dataclasses import replace
+
+import torch
+from PIL import Image
+
+from veduta.errors import VedutaError
+from veduta.pretrained.encoders import embed_texts
+from veduta.pretrained.pipelines import from_image, load_pipeline, native_side
+from veduta.promotion.adapter.conditions import Conditions
+from veduta.promotion.adapter.files import load_adapter, tuned_file
+from veduta.promotion.adapter.inputs import caption_of, with_anchor, with_taste
+from veduta.promotion.generate.painter import Painting
+from veduta.promotion.relight.scene import Scene
+from veduta.promotion.taste.apply import apply_style
+from veduta.promotion.taste.style import Style
+from veduta.store.database import Store
+
+STEPS = 30
+REPAINTED = 0.45  # the share of the noise that an anchor is given at strength 1
+
+
+class StablePainter:
+    """Like `Painter`. From noise, the anchor only lends its light, and its regions where there is no map."""
+
+    def __init__(
+        self,
+        store: Store,
+        backbone: str,
+        words: str,
+        style: Style | None,
+        place: Conditions,
+        from_noise: bool,
+    ) -> None:
+        pipeline = load_pipeline(backbone)
+        self.pipeline = pipeline if from_noise else from_image(pipeline)
+        self.caption, self.style, self.from_noise = caption_of(words), style, from_noise
+        description = torch.from_numpy(embed_texts([self.caption]))
+        self.known = replace(with_taste(place, style), description=description)
+        tuned = tuned_file(store, style, backbone)
+        self.adapter = load_adapter(pipeline.unet, tuned if tuned.is_file() else None)
+        self.notes = ["This backbone invents detail: check the picture against the place."]
+        if not tuned.is_file():
+            self.notes.append(
+                "The adapter is untuned for this backbone and style, so it does nothing: the backbone "
+                "knows the place only from the words. Run `veduta tune` with this --backbone and --style."
+            )
+
+    def read(self, anchor: Image.Image) -> Scene:
+        return Scene(anchor, fine=False)
+
+    @torch.no_grad()
+    def paint(self, scene: Scene, seed: int = 0, strength: float = 1.0, monochrome: bool = False) -> Painting:
+        if strength == 0 and not self.from_noise:
+            return Painting(scene.image, None, self.notes)
+        start = {}
+        if not self.from_noise:
+            scale = native_side(self.pipeline) / (scene.image.width * scene.image.height) ** 0.5
+            size = [8 * max(round(each * scale / 8), 1) for each in scene.image.size]
+            start = {
+                "image": scene.image.resize((size[0], size[1])),
+                "strength": max(REPAINTED * strength, 1.01 / STEPS),
+            }
+        steering = self.adapter(with_anchor(self.known, scene.lab, scene.regions))
+        output = self.pipeline(
+            self.caption,
+            num_inference_steps=STEPS,
+            generator=torch.Generator().manual_seed(seed),
+            cross_attention_kwargs={"steering": steering},
+            **start,
+        )
+        if any(getattr(output, "nsfw_content_detected", None) or ()):
+            raise VedutaError(
+                "The backbone's safety checker withheld the picture. Try another --seed or --prompt."
+            )
+        image = output.images[0]
+        if not self.from_noise:
+            image = image.resize(scene.image.size, Image.Resampling.LANCZOS)
+        if self.style:
+            image = apply_style(image, self.style, strength, seed)
+        return Painting(image, None, self.notes)

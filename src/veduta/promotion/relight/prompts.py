@@ -1,0 +1,125 @@
+"""Reading a prompt: the light that it asks for, its words about colour, and what cannot be painted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from veduta.pretrained.encoders import embed_texts
+from veduta.promotion.relight.lights import LIGHTS, Light, light_table
+from veduta.promotion.taste.words import LOOKS, VOCABULARY, read_words
+from veduta.readers.names import words
+
+# What people ask for that is no light. A phrase that is nearest to one of these is not painted.
+THINGS = (
+    *("with hot air balloons", "with a crowd of people", "with a dog", "with birds", "with flowers"),
+    *("with a red car", "with fireworks", "with flags and banners", "with a rainbow", "with boats"),
+    *("with a dragon", "with christmas decorations", "covered in snow", "with autumn leaves", "with food"),
+    *(
+        "without tourists",
+        "of a building",
+        "of a street",
+        "of a tower",
+        "of trees",
+        "of mountains",
+        "of a beach",
+    ),
+    *(
+        "from above",
+        "as an oil painting",
+        "as a cartoon",
+        "with a sign",
+        "in black and white",
+        "in vivid colours",
+    ),
+)
+PHRASES = (*(each for light in LIGHTS.values() for each in light.words), *THINGS)
+SURE, MARGIN = 0.35, 0.03  # the score from which the best light is taken, and its least lead
+CUE = 0.35  # what a cue adds to a cosine
+MIST = 0.4  # how thick a fog is when it comes with another light
+
+_NO_CLOUD = re.compile(r"(?i)\b(?:no|not|without|never|free of)(?: \w+){0,2} clouds?\b|\bcloud.free")
+_BREAK = re.compile(
+    r"[,;.!?\n，、。]|\s(?=(?:with|without|and|but|at|in|under|during|mit|avec|con|com|met)\s)", re.I
+)
+_REFUSALS = set(VOCABULARY["modifiers"]["against"].split(", ")) - {"low"}
+_LOOK_WORDS = set(
+    words(" ".join([*VOCABULARY["modifiers"].values(), *(row["english"] for row in LOOKS.values())]))
+)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    light: Light | None = None
+    sliders: tuple[tuple[str, float], ...] = ()  # from words such as "warm" or "black and white"
+    unpainted: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=64)
+def read_prompt(text: str) -> Prompt:
+    text = _NO_CLOUD.sub("cloudless", re.sub(r"(?i)black and white", "monochrome", text))
+    pieces = [each.strip() for each in _BREAK.split(text) if words(each)]
+    pieces = [each for each in pieces if not (words(each)[0] in _REFUSALS and _listed(each, "names"))]
+    named = _listed(" ".join(pieces), "names")
+    unnamed = [each for each in pieces if not _listed(each, "names")]
+    looks = [each for each in unnamed if set(words(each)) <= _LOOK_WORDS]
+    rest = [each for each in unnamed if each not in looks]
+    # Of several, the time of day is meant before the season, and it is always the darker.
+    light = min(named, key=lambda each: (each.name == "fog", each.ground[0]), default=None)
+    if light and light.name != "fog" and LIGHTS["fog"] in named:
+        light = replace(light, fog=MIST)
+    if rest and not light:
+        light = _guess(" ".join(rest))
+    if light:  # then only what is more like an object than like any light is left over
+        rest = [
+            each for each in rest if (scores := _scores(each))[-1] > scores[:-1].max().clamp(min=SURE / 2)
+        ]
+    reading = read_words(", ".join(looks + rest))
+    return Prompt(light, tuple(reading.sliders.items()), tuple(reading.unread))
+
+
+def embed_phrases(phrases: Sequence[str]) -> Tensor:
+    return torch.from_numpy(embed_texts([f"a photo taken {each}" for each in phrases]))
+
+
+def _listed(text: str, column: str) -> list[Light]:
+    """A light for each of its names, or cues, in the text. A phrase inside a longer one does not count."""
+    said = f" {' '.join(words(text))} "
+    found = {
+        phrase: light
+        for light in LIGHTS.values()
+        for name in getattr(light, column).split(", ")
+        if (phrase := f" {' '.join(words(name))} ") in said
+    }
+    return [
+        light
+        for phrase, light in found.items()
+        if not any(phrase in other for other in found.keys() - {phrase})
+    ]
+
+
+def _guess(text: str) -> Light | None:
+    """Saying that no light was understood is better than painting the wrong one."""
+    scores = _scores(text)
+    (best, second), (index, _) = scores.topk(2)
+    return [*LIGHTS.values(), None][index] if best >= SURE and best - second >= MARGIN else None
+
+
+@lru_cache(maxsize=64)
+def _scores(text: str) -> Tensor:
+    """How well the text fits each light and, last, an object."""
+    table = light_table()
+    asked, known = (
+        F.normalize((rows - table["phrases"].mean(0)) @ table["directions"].T, dim=1)
+        for rows in (embed_phrases([text]), table["phrases"])
+    )
+    groups = (known @ asked[0]).split([*(len(each.words) for each in LIGHTS.values()), len(THINGS)])
+    cued = _listed(text, "cues")
+    # "Day", "clear" and "blue" turn up in words for any light, so they yield to the others' cues.
+    cued = [each for each in cued if each.name != "sunny"] or cued
+    cues = torch.tensor([*(cued.count(each) ** 0.5 for each in LIGHTS.values()), 0])
+    return torch.stack([each.max() for each in groups]) + CUE * cues

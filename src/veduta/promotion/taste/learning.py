@@ -1,0 +1,150 @@
+"""Making a style from photos and words, and correcting it with likes and dislikes."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+
+from veduta.errors import VedutaError
+from veduta.pictures import Picture, PictureError, find_pictures, read_picture
+from veduta.progress import Progress, silent, track
+from veduta.promotion.taste.descriptors import colour_vector, describe_taste
+from veduta.promotion.taste.grades import exactly_grey, made_visible, with_true_ends, with_words
+from veduta.promotion.taste.preference import preference_model, sample_pixels
+from veduta.promotion.taste.sliders import grade_of, texture_of
+from veduta.promotion.taste.style import Style, Texture
+from veduta.promotion.taste.styles import (
+    StyleSummary,
+    list_styles,
+    save_style,
+    save_votes,
+    style_key,
+    style_summary,
+)
+from veduta.promotion.taste.texture import VIEWING_SIDE, measure_texture
+from veduta.promotion.taste.words import read_words
+from veduta.results import Failure
+from veduta.store.database import Store
+from veduta.text import well_formed
+
+log = logging.getLogger(__name__)
+
+MOST_PHOTOS = 100
+LONGEST_NAME = 80
+LONGEST_TEXT = 500
+FEW_PHOTOS = 5
+FAINTEST_VIGNETTE = 0.12  # below this the model is reading the subject
+
+
+@dataclass(frozen=True)
+class StyleChange(StyleSummary):
+    """A style as it now is, and the pictures that could not be read for it."""
+
+    failed: list[Failure]
+
+
+def add_style(
+    store: Store, name: str, paths: Sequence[Path], text: str | None, progress: Progress = silent
+) -> StyleChange:
+    name = _tidy(name, "A style's name", LONGEST_NAME)
+    text = _tidy(text or "", "The text", LONGEST_TEXT) or None
+    if not name:
+        raise VedutaError("A style needs a name.")
+    if not paths and not text:
+        raise VedutaError('Give photos, words or both: veduta style add NAME PHOTOS --text "warm, bright".')
+    failed: list[Failure] = []
+    pictures = list(_read(paths, failed, progress))
+    if 0 < len(pictures) < FEW_PHOTOS:
+        log.info(
+            "From so few photos, taste is hard to tell from subject: a dozen varied ones give a truer style."
+        )
+    captions = [said for each in pictures if (said := each.metadata.caption or each.metadata.title)]
+    style = learn_style(name, [picture.image for picture in pictures], text, captions)
+    if any(style_key(each.name) == style_key(name) for each in list_styles(store)):
+        log.info("This replaces the earlier style %r.", name)
+    return StyleChange(**vars(save_style(store, style, len(pictures), text)), failed=failed)
+
+
+def vote(
+    store: Store, name: str, paths: Sequence[Path], liked: bool, progress: Progress = silent
+) -> StyleChange:
+    """Move a style towards the look of pictures, or away from it."""
+    style_summary(store, name)
+    failed: list[Failure] = []
+    readings = {
+        hashlib.sha256(picture.image.tobytes()).hexdigest(): _decode(colour_vector([picture.image]))[0]
+        for picture in _read(paths, failed, progress)
+    }
+    return StyleChange(**vars(save_votes(store, name, readings, liked)), failed=failed)
+
+
+def learn_style(
+    name: str, images: Sequence[Image.Image], text: str | None = None, captions: Sequence[str] = ()
+) -> Style:
+    """From photos, words or both. Captions tell the subject, so they reach E_style but not the colours."""
+    sliders = _sliders(text) if text else {}
+    grade, texture = grade_of(sliders), texture_of(sliders)
+    if images:
+        learned, seen = read_look(images)
+        grade = with_words(learned, grade)
+        texture = Texture(*np.add(astuple(seen), astuple(texture)).tolist())
+    texture = replace(texture, grain=max(texture.grain, 0), vignette=max(texture.vignette, 0))
+    return Style(name, grade, texture, describe_taste(images, text, captions))
+
+
+def read_look(images: Sequence[Image.Image]) -> tuple[np.ndarray, Texture]:
+    """The colour map and the texture that a set of photos shares."""
+    grade, vignette = _decode(colour_vector(images))
+    grade = with_true_ends(made_visible(exactly_grey(grade)), sample_pixels(images, 128))
+    return grade, replace(measure_texture(images), vignette=vignette * (vignette > FAINTEST_VIGNETTE))
+
+
+def _decode(hidden: np.ndarray) -> tuple[np.ndarray, float]:
+    maps, vignette = preference_model().decode(torch.from_numpy(hidden)[None])
+    return maps[0].numpy(), float(vignette)
+
+
+def _sliders(text: str) -> dict[str, float]:
+    reading = read_words(text)
+    if reading.looks:
+        log.info(
+            "Read as: %s.", ", ".join(("not " if by < 0 else "") + look for look, by in reading.looks.items())
+        )
+    if reading.unread or not reading.looks:
+        log.warning(
+            "No look was recognised in %s, so those words leave the colours alone. Words such as warm, "
+            "bright, vivid, muted, faded, moody, grainy or black and white do change them.",
+            ", ".join(map(repr, reading.unread or [text])),
+        )
+    return reading.sliders
+
+
+def _read(paths: Sequence[Path], failed: list[Failure], progress: Progress) -> Iterator[Picture]:
+    found = find_pictures(paths)
+    failed += found.failed
+    files = found.results
+    if len(files) > MOST_PHOTOS:
+        log.info(
+            "Reading %d of the %d photos, evenly spread; more would add nothing.", MOST_PHOTOS, len(files)
+        )
+        files = [files[index * len(files) // MOST_PHOTOS] for index in range(MOST_PHOTOS)]
+    for path in track(files, "Reading photos", progress):
+        try:
+            yield read_picture(path, VIEWING_SIDE)
+        except PictureError as error:
+            failed.append(Failure(path, str(error)))
+    if paths and len(failed) == len(found.failed) + len(files):
+        causes = "".join(f"\n  {failure.path}: {failure.reason}" for failure in failed)
+        raise VedutaError(f"No picture could be read, so no style was changed.{causes}")
+
+
+def _tidy(text: str, what: str, limit: int) -> str:
+    text = " ".join(well_formed(text).split())
+    if len(text) > limit:
+        raise VedutaError(f"{what} may have {limit} characters; this has {len(text)}.")
+    return text

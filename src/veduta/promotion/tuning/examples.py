@@ -1,0 +1,63 @@
+"""The library's photos as examples to tune on, with some held out."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import torch
+from PIL import Image
+from torch import Tensor
+
+from veduta.errors import VedutaError
+from veduta.heritage.model.features import photo_structure
+from veduta.progress import Progress, track
+from veduta.promotion.adapter.conditions import Conditions
+from veduta.promotion.adapter.inputs import place_conditions, with_anchor, with_taste
+from veduta.promotion.relight.field import SIDE, resized
+from veduta.promotion.relight.scene import find_regions
+from veduta.promotion.taste.style import Style
+from veduta.store.database import Store
+from veduta.vision.colour import rgb_to_lab, to_tensor
+
+FEWEST = 4
+HELD_OUT = "0123"  # by the id's last digit, so that a photo stays held out as the library grows
+
+
+@dataclass(frozen=True)
+class Example:
+    photo_id: str
+    name: str | None  # of the entity that it shows
+    rgb: Tensor  # (1, 3, side, side)
+    regions: Tensor
+    conditions: Conditions
+
+
+def library_examples(
+    store: Store, style: Style | None, side: int, radius: float, progress: Progress, most: int = 96
+) -> tuple[list[Example], list[Example]]:
+    """For training, and held out. Photos of entities come first, taken from each entity in turn."""
+    rows = store.db.execute(
+        """
+        SELECT photos.id, entity_id, name FROM photos
+        LEFT JOIN (SELECT photo_id, MIN(entity_id) AS entity_id FROM photo_entities GROUP BY photo_id)
+            ON photo_id = photos.id
+        LEFT JOIN entities ON entities.id = entity_id
+        WHERE NOT (private OR generated)
+        ORDER BY monochrome, entity_id IS NULL, ROW_NUMBER() OVER (PARTITION BY entity_id ORDER BY photos.id)
+        LIMIT ?
+        """,
+        (most,),
+    ).fetchall()
+    if len(rows) < FEWEST:
+        raise VedutaError(
+            f"Tuning needs {FEWEST} photos that are not private or generated; there are {len(rows)}."
+        )
+    place = cache(lambda entity_id: with_taste(place_conditions(store, entity_id, radius), style))
+    examples = []
+    for photo_id, entity_id, name in track(rows, "Reading photos", progress):
+        regions = resized(find_regions(torch.from_numpy(photo_structure(store, [photo_id]).patches)), SIDE)
+        rgb = to_tensor([Image.open(store.thumbnail(photo_id))], side)
+        conditions = with_anchor(place(entity_id), rgb_to_lab(resized(rgb, SIDE)), regions)
+        examples.append(Example(photo_id, name, rgb, regions, conditions))
+    examples.sort(key=lambda each: each.photo_id[::-1])
+    held = min(max(sum(each.photo_id[-1] in HELD_OUT for each in examples), 1), len(examples) // 2)
+    return examples[held:], examples[:held]

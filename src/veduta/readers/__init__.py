@@ -1,0 +1,1 @@
+"""Spreadsheets, dates, graphs and maps as people save them. Nothing here touches a library."""

@@ -1,0 +1,147 @@
+"""Rows that are not about one picture: places, which become entities, and groups, which describe members."""
+
+import re
+from collections import defaultdict
+
+from veduta.readers.catalogues import headings
+from veduta.readers.catalogues.columns import Roles
+from veduta.readers.catalogues.records import Record, split_list
+from veduta.readers.graphs.drafts import EntityDraft, FactDraft
+from veduta.readers.graphs.fields import role_of
+from veduta.readers.names import identity, spaced
+from veduta.readers.tables import plain_text
+
+_NOT_FACTS = ("file", "photo_id", "id", "parent", "title", "latitude", "longitude", "position", "approximate")
+_LONGEST_LIST_ITEM = 80
+_MAX_DEPTH = 20
+_NAME_AND_REMARK = re.compile(r"([^()]+?) ?\([^()]+\)\.?")
+
+
+def describes_places(header: list[str], roles: Roles) -> bool:
+    """Whether a table without a file column lists places, rather than pictures by inventory number."""
+    if "file" in roles or not roles.keys() & {"title", "entity"}:
+        return False
+    has_credits = bool(roles.keys() & {"creator", "rights"})
+    if has_place_columns(header, roles):
+        return not (has_credits and "identifier" in roles)
+    shows_entities = roles.keys() >= {"title", "entity"} and roles["title"] != roles["entity"]
+    if has_credits or shows_entities or "identifier" in roles:
+        return False
+    is_named = "title" not in roles or headings.is_among(roles["title"][0], "names")
+    return is_named or "date" not in roles or bool(roles.keys() & {"latitude", "position"})
+
+
+def has_place_columns(header: list[str], roles: Roles) -> bool:
+    return any(headings.has_word(each, "places") or each in roles.get("other_names", ()) for each in header)
+
+
+def draft_entity(record: Record, roles: Roles) -> EntityDraft | None:
+    """The row as an entity, with a fact for each value of each column. None if it has no name."""
+    name = record.fields.get("title") or next(iter(record.shows), None)
+    if not name:
+        return None
+    category = next(
+        (cell for cell in _cells(record, roles, "category") if not headings.cell_is(cell, "groups")), None
+    )
+    skipped = {header for role in _NOT_FACTS for header in roles.get(role, ())}
+    facts = [
+        fact
+        for header, cell in record.cells.items()
+        if header not in skipped
+        and cell not in (name, category)
+        and not headings.has_word(header, "plumbing")
+        for fact in _facts(
+            header, plain_text(cell, keep_links=True), is_prose=header in roles.get("description", ())
+        )
+    ]
+    if record.parent:
+        facts.append(FactDraft("part of", record.parent, record.parent))
+    other_names = [each for cell in _cells(record, roles, "other_names") for each in split_list(cell)]
+    position = record.fields.get("position")
+    # Without an id, the position keeps two lodges apart.
+    key = next(iter(record.ids), f"{name} at {position[0]:.4f}, {position[1]:.4f}" if position else None)
+    ids = [cell for header, cell in record.cells.items() if header == "item" or role_of(header) == "same as"]
+    return EntityDraft(
+        name, key, other_names, category, position, facts, list(filter(None, map(identity, ids)))
+    )
+
+
+def _cells(record: Record, roles: Roles, role: str) -> list[str]:
+    return [record.cells[header] for header in roles.get(role, ()) if header in record.cells]
+
+
+def _facts(header: str, cell: str, is_prose: bool) -> list[FactDraft]:
+    # A Wikidata query calls a column "architectLabel", and writes a bare year as its first of January.
+    relation = spaced(re.sub(r" \(\d+\)$|(?<=[a-z])Label$", "", header).strip(" *")).lower()
+    values = split_list(re.sub(r"(?:-01-01)?T00:00:00Z$", "", cell))
+    is_cut = any(value.count("(") != value.count(")") for value in values)
+    if is_prose or is_cut or any(len(value) > _LONGEST_LIST_ITEM for value in values):
+        values = [cell]
+    facts = []
+    for value in values:
+        if not headings.key(value) or headings.cell_is(value, "unknown"):
+            continue
+        # In "G.W. Babcock (Walla Walla)" the town is no part of the name, and not where the building is.
+        if headings.has_word(header, "people") and (person := _NAME_AND_REMARK.fullmatch(value)):
+            facts += [FactDraft(relation, person[1]), FactDraft(f"{relation} note", value)]
+        else:
+            facts.append(FactDraft(relation, value))
+    return facts
+
+
+def apply_parents(records: list[Record], roles: Roles, problems: list[str]) -> None:
+    by_id: dict[str, Record] = {}
+    for position in (0, 1):  # an `objectid` before another row's `identifier`
+        for record in records:
+            for each in record.ids[position : position + 1]:
+                by_id.setdefault(each.casefold(), record)
+    children = defaultdict(list)
+    for record in records:
+        if record.parent and record.parent.casefold() in by_id:
+            children[id(by_id[record.parent.casefold()])].append(record)
+    for record in records:
+        if _is_place(record, children.get(id(record), []), roles):
+            record.entity = draft_entity(record, roles)
+        if record.parent and children and record.parent.casefold() not in by_id:
+            problems.append(f"Row {record.row}: no row has its parent's id, {record.parent!r}.")
+    for record in records:
+        parent: Record | None = record
+        for _ in range(_MAX_DEPTH):  # a loop of parents ends here too
+            parent = by_id.get(parent.parent.casefold()) if parent and parent.parent else None
+            if parent is None or parent is record:
+                break
+            if parent.entity:
+                record.place = parent.entity
+                break
+            _inherit(record, parent)
+
+
+def _is_place(record: Record, children: list[Record], roles: Roles) -> bool:
+    kinds = _cells(record, roles, "category")
+    if record.files and not children:
+        return False
+    if any(headings.cell_is(kind, "places") for kind in kinds):
+        return True
+    if record.files or (kinds and headings.cell_is(kinds[0], "groups")):
+        return False
+    if has_place_columns(list(record.cells), roles):
+        return True
+    titles = [child.fields.get("title", "") for child in children]
+    are_sides = all(
+        not title or (headings.cell_has(title, "sides") and len(title.split()) < 3) for title in titles
+    )
+    # A postcard has a date and a maker; a place has a position.
+    return not are_sides and "position" in record.fields and not record.fields.keys() & {"date", "creator"}
+
+
+def _inherit(record: Record, group: Record) -> None:
+    own, shared = record.fields, group.fields
+    extra = shared.get("extra", {}) | own.get("extra", {})
+    for name in ("title", "description", "creator", "rights", "identifier"):
+        if name in own and name in shared and own[name] != shared[name]:
+            extra.setdefault(f"group {name}", shared[name])
+    keywords = list(dict.fromkeys(own.get("keywords", []) + shared.get("keywords", [])))
+    record.fields = (
+        shared | own | {name: value for name, value in (("extra", extra), ("keywords", keywords)) if value}
+    )
+    record.shows = list(dict.fromkeys(record.shows + group.shows))

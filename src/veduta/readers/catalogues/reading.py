@@ -1,0 +1,130 @@
+"""Reading a catalogue, with no library and no model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from veduta.errors import VedutaError
+from veduta.readers.catalogues.columns import DATE_ORDERS, Roles, assign_roles, check_choices
+from veduta.readers.catalogues.dating import mark_undated_prints
+from veduta.readers.catalogues.files import telling_endings
+from veduta.readers.catalogues.headings import is_heading
+from veduta.readers.catalogues.places import apply_parents, describes_places, draft_entity
+from veduta.readers.catalogues.records import Record, RecordReader
+from veduta.readers.dates.period import DateRange
+from veduta.readers.graphs.drafts import EntityDraft
+from veduta.readers.tables import Grids, Table, read_table
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    path: Path
+    table: Table
+    choices: dict[str, str]  # the roles that the user gave
+    roles: Roles
+    records: list[Record]
+    problems: list[str]
+
+    @property
+    def columns(self) -> dict[str, str]:
+        columns = {role: headers[0] for role, headers in self.roles.items()}
+        return {"date": columns["date_start"]} | columns if "date_start" in columns else columns
+
+
+@dataclass(frozen=True)
+class InspectedRecord:
+    row: int
+    file: str | None
+    title: str | None
+    date: DateRange | None
+    latitude: float | None
+    longitude: float | None
+    identifier: str | None
+    description: str | None
+    keywords: list[str]
+    creator: str | None
+    rights: str | None
+    entities: list[str]
+    is_entity: bool  # the row describes a place, not a picture
+    extra: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Inspection:
+    columns: dict[str, str]  # role to header
+    records: list[InspectedRecord]
+    problems: list[str]
+
+
+def read_catalogue(
+    file: Path, *, entity_column: str | None = None, columns: Mapping[str, str] | None = None
+) -> Catalogue:
+    """Read and check a catalogue without touching a library. `columns` maps roles to headers."""
+    table = read_table(file, is_heading)
+    choices = dict(columns or {}) | ({"entity": entity_column} if entity_column else {})
+    return interpret(file.resolve(), table, check_choices(table, choices))
+
+
+def interpret(path: Path, table: Table, choices: dict[str, str]) -> Catalogue:
+    roles, problems = assign_roles(table, choices), list(table.problems)
+    if not roles or (len(table.header) == 1 and "file" not in roles and not is_heading(table.header[0])):
+        raise VedutaError(
+            f"{path} does not look like a catalogue: no column names a file, an inventory number or a place. "
+            f"Say which does with --column file=HEADER. Its columns are: {', '.join(table.header)[:300]}."
+        )
+    day_first = next((order for role, order in DATE_ORDERS.items() if choices.get(role)), None)
+    reader = RecordReader(table, roles, day_first, problems)
+    records = [reader.read(row) for row in table.rows]
+    if describes_places(table.header, roles):
+        for record in records:
+            record.entity = draft_entity(record, roles)
+    elif "parent" in roles:
+        apply_parents(records, roles, problems)
+    mark_undated_prints([record.fields for record in records if not record.entity])
+    if "public" in roles and (private := sum("private" in record.fields for record in records)):
+        problems.append(
+            f"Rows that column {roles['public'][0]!r} keeps private, and out of exports: {private}."
+        )
+    if not records:
+        problems.append("The catalogue has a header and no rows.")
+    elif not any(record.files or record.ids or record.photo_id or record.entity for record in records):
+        problems.append(
+            "No row names a file or an inventory number. Give the column with --column file=HEADER."
+        )
+    return Catalogue(path, table, choices, roles, records, problems)
+
+
+def read_entities(file: Path, grids: Grids) -> list[EntityDraft]:
+    """Each row of a table as an entity, whatever its columns suggest."""
+    catalogue = interpret(file.resolve(), read_table(file, is_heading, grids), {})
+    return [draft for record in catalogue.records if (draft := draft_entity(record, catalogue.roles))]
+
+
+def inspect_catalogue(
+    file: Path, *, entity_column: str | None = None, columns: Mapping[str, str] | None = None
+) -> Inspection:
+    catalogue = read_catalogue(file, entity_column=entity_column, columns=columns)
+    endings = telling_endings(path for record in catalogue.records for path in record.files)
+    records = [_inspected(record, endings) for record in catalogue.records]
+    return Inspection(catalogue.columns, records, catalogue.problems)
+
+
+def _inspected(record: Record, endings: dict[str, str]) -> InspectedRecord:
+    fields = record.fields
+    latitude, longitude = fields.get("position", (None, None))
+    return InspectedRecord(
+        row=record.row,
+        file="; ".join(endings[path] for path in record.files) or None,
+        title=fields.get("title"),
+        date=fields.get("date"),
+        latitude=latitude,
+        longitude=longitude,
+        identifier=fields.get("identifier"),
+        description=fields.get("description"),
+        keywords=fields.get("keywords", []),
+        creator=fields.get("creator"),
+        rights=fields.get("rights"),
+        entities=([record.place.name] if record.place else []) + record.shows,
+        is_entity=record.entity is not None,
+        extra=fields.get("extra", {}),
+    )

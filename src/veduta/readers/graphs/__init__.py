@@ -1,0 +1,1 @@
+"""Things and facts as files describe them: RDF, maps, IIIF manifests and tables."""

@@ -1,0 +1,45 @@
+"""What a file says about a thing, before the library decides which entity that is."""
+
+from dataclasses import dataclass, field
+
+from veduta.readers.names import name_key
+
+BY_NAME = "name:"
+
+Position = tuple[float, float]
+"""Latitude, then longitude, in degrees."""
+
+
+@dataclass(frozen=True)
+class FactDraft:
+    """When the object is a thing too, `object_key` is the `reference` of its draft in the same source."""
+
+    relation: str
+    object: str
+    object_key: str | None = None
+
+
+@dataclass
+class EntityDraft:
+    """A thing with no `key` is known by its name alone, as in a catalogue's "building" cell."""
+
+    name: str
+    key: str | None = None  # the source's own id: an `objectid`, an IRI, "node/42"
+    other_names: list[str] = field(default_factory=list)
+    category: str | None = None
+    position: Position | None = None
+    facts: list[FactDraft] = field(default_factory=list)
+    same_as: list[str] = field(default_factory=list)  # ids that hold in every source, such as IRIs
+
+    @property
+    def reference(self) -> str:
+        """What tells it from the other things in its source."""
+        return self.key or BY_NAME + name_key(self.name)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that one file says."""
+
+    drafts: list[EntityDraft]
+    problems: list[str] = field(default_factory=list)  # what was left out or assumed

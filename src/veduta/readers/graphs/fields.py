@@ -1,0 +1,114 @@
+"""From labelled values (a feature's properties, a subject's triples) to an entity."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from veduta.readers.geometry import position_of, wkt_position
+from veduta.readers.graphs.drafts import EntityDraft, FactDraft, Position
+from veduta.readers.names import identity, is_web_address, name_key, spaced
+from veduta.readers.tables import parse_position, plain_text
+
+# Within a role, earlier labels win.
+_ROLES = {
+    "name": "name, entity, entity name, title, label, item label, preferred name, site name, building name, "
+    "place name, poi name, nom, nombre, nome, naam, nimi, namn, navn, nazwa, nazev, bezeichnung, titel, "
+    "titre, titulo, titolo, название, 名称, 名前, building, landmark, monument, poi, place, site, "
+    "gebäude, edificio",
+    "key": "id, objectid, entity id, identifier, uri, iri, item, pid",
+    "other name": "other name, other names, alias, aliases, alt name, alt names, alt label, alternate name, "
+    "alternate names, alternative name, alternative names, also known as, also called, known as, aka, "
+    "former name, former names, old name, nickname, synonyms, item alt label, andere namen, autres noms",
+    "category": "category, type, entity type, kind, class, instance of, is a, a, rdf type, building type, "
+    "kategorie, typ, categorie, categoria, tipo, 类别, 类型",
+    "latitude": "latitude, lat, breitengrad, breite, latitud, latitudine, breedtegraad, 纬度",
+    "longitude": "longitude, lon, long, lng, längengrad, länge, longitud, longitudine, lengtegraad, 经度",
+    "position": "coordinates, coordinate, coords, coord, coordinate location, position, geometry, wkt, gps, "
+    "latlon, latlng, latlong, koordinaten, coordonnées, coordenadas",
+    "same as": "wikidata, wikidata id, same as, qid",
+    "plumbing": "image small, image thumb, image alt text, display template, featured image, marker color, "
+    "marker size, marker symbol, stroke, stroke width, stroke opacity, fill, fill opacity, style url",
+}
+_ROLE_OF = {
+    name_key(label): (role, rank)
+    for role, labels in _ROLES.items()
+    for rank, label in enumerate(labels.split(", "))
+}
+_NOTHING = re.compile(
+    r"(?:date )?unknown|unbekannt|inconnu|desconocido|n/a|none|null|n\.d\.|\W*", re.IGNORECASE
+)
+_PROSE = re.compile(r"descri|note|histor|comment|summary|beschreibung", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[;|](?![^()]*\))")
+
+
+def role_of(label: str) -> str | None:
+    return _ROLE_OF.get(name_key(label), (None, 0))[0]
+
+
+def values_in(label: str, cell: str) -> list[str]:
+    """A cell may list several values, unless it is prose. "Unknown" is no value."""
+    text = plain_text(cell.strip())
+    whole = _PROSE.search(label) or len(text) > 250 or is_web_address(text)
+    parts = [text] if whole else [part.strip() for part in _SEPARATOR.split(text)]
+    return [part for part in parts if not _NOTHING.fullmatch(part)]
+
+
+def draft_from_fields(fields: Iterable[tuple[str, str]], name: str | None = None) -> EntityDraft | None:
+    """None if nothing names it. A field with no role, or whose role is taken, is a fact."""
+    filled = [(re.sub(r" \(\d+\)$", "", label), cell.strip()) for label, cell in fields if cell.strip()]
+    by_role: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
+    for label, cell in sorted(filled, key=lambda field: _ROLE_OF.get(name_key(field[0]), ("", 0))[1]):
+        by_role[role_of(label)].append((label, cell))
+
+    def take(role: str) -> str:
+        return plain_text(by_role[role].pop(0)[1]) if by_role[role] else ""
+
+    def take_all(role: str) -> list[str]:
+        return [value for label, cell in by_role.pop(role, []) for value in values_in(label, cell)]
+
+    name = name or take("name")
+    if not name:
+        return None
+    draft = EntityDraft(name, take("key") or None, take_all("other name"), take("category") or None)
+    draft.same_as = [found for each in (draft.key or "", *take_all("same as")) if (found := identity(each))]
+    north, east, both = (
+        [cell for _, cell in by_role[role]] for role in ("latitude", "longitude", "position")
+    )
+    draft.position = _position(*north[:1], *east[:1]) or _position(*both[:1])
+    # A coordinate that cannot be read stays as a fact, where it can be seen.
+    used = {"plumbing", "latitude", "longitude", "position"} if draft.position else {"plumbing"}
+    left = {field for role, group in by_role.items() if role not in used for field in group}
+    draft.facts = [
+        FactDraft(spaced(label), value)
+        for label, cell in filled
+        if (label, cell) in left
+        for value in values_in(label, cell)
+    ]
+    return draft
+
+
+def tell_apart(drafts: list[EntityDraft]) -> None:
+    """Give rows that share a name or an id, and differ in the other or in position, keys of their own."""
+    count = Counter(draft.key or name_key(draft.name) for draft in drafts)
+    for draft in drafts:
+        if count[draft.key or name_key(draft.name)] > 1 and (draft.key or draft.position):
+            draft.key = f"{draft.key or ''} {draft.name} {draft.position or ''}".strip()
+
+
+def link_by_name(drafts: list[EntityDraft]) -> None:
+    """Make a fact point at the thing in the same file that its value names."""
+    named: dict[str, list[EntityDraft]] = defaultdict(list)
+    for draft in drafts:
+        # A number is more often a count or a year than a row's id.
+        for key in {name_key(each) for each in (draft.name, draft.key) if each and not each.isdecimal()}:
+            named[key].append(draft)
+    for draft in drafts:
+        for index, fact in enumerate(draft.facts):
+            targets = named.get(name_key(fact.object), [])
+            if len(targets) == 1 and targets[0] is not draft:
+                draft.facts[index] = FactDraft(fact.relation, targets[0].name, targets[0].reference)
+
+
+def _position(first: str = "", second: str = "") -> Position | None:
+    found = wkt_position(first) or parse_position(first, second)
+    return position_of(*found) if found else None

@@ -1,0 +1,111 @@
+"""Finding the header and the records among a sheet's rows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from veduta.readers.tables.cells import clean_cell
+from veduta.readers.tables.grids import Grid, Grids, TableError, read_grids
+
+_HEADER_WITHIN = 30
+_FILE_NAME = re.compile(r"\w\.(jpe?g|png|tiff?|gif|webp|heic|avif|jp2)$", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|итого|合計|合计)[:\d ]*", re.IGNORECASE
+)
+_WORD = re.compile(r"\w")
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet program shows it
+    cells: list[str]  # as many as the header has
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]  # distinct and never empty: a repeat is "subject (2)", a blank "column 7"
+    rows: list[Row]
+    problems: list[str]
+
+
+def read_table(
+    path: Path, is_heading: Callable[[str], bool] = lambda _: False, grids: Grids | None = None
+) -> Table:
+    """Read CSV, TSV, xlsx, xls or ods, without title rows, empty rows and filler rows.
+
+    `is_heading` recognises the headers that the caller expects, which helps to find the header row.
+    A workbook's sheets with the same header are read as one. `grids` spares reading the file again.
+    """
+    grids = grids or read_grids(path)
+    sheets = {name: _table(rows, is_heading) for name, grid in grids.items() if (rows := _filled_rows(grid))}
+    if not sheets:
+        raise TableError(f"{path} is empty.")
+    main = max(sheets.values(), key=lambda sheet: (sum(map(is_heading, sheet.header)) > 1, len(sheet.rows)))
+    rows, problems = [], []
+    for name, sheet in sheets.items():
+        if sheet.header == main.header:
+            rows += sheet.rows
+            problems += sheet.problems
+        else:
+            problems.append(f"Sheet {name!r} has other columns, and was not read. Save it as its own file.")
+    return Table(main.header, rows, problems)
+
+
+def _filled_rows(grid: Grid) -> list[Row]:
+    rows = (Row(number, list(map(clean_cell, cells))) for number, cells in enumerate(grid, 1))
+    return [row for row in rows if any(map(_WORD.search, row.cells))]
+
+
+def _table(rows: list[Row], is_heading: Callable[[str], bool]) -> Table:
+    start = _header_index(rows, is_heading)
+    if any(map(_FILE_NAME.search, rows[start].cells)):
+        header, body = [], rows[start:]
+    else:
+        header = rows[start].cells
+        body = [row for row in rows[start + 1 :] if row.cells != header]
+    problems = [
+        f"Row {row.number} has more cells than the header. Is a cell with a separator in it not quoted?"
+        for row in body
+        if header and any(row.cells[len(header) :])
+    ]
+    if body and _TOTAL.fullmatch(next(filter(None, body[-1].cells))):
+        problems.append(f"Row {body.pop().number} holds totals, and was left out.")
+    width = max(len(row.cells) for row in rows[start:])
+    for row in body:
+        row.cells.extend([""] * (width - len(row.cells)))
+    return Table(_distinct(header + [""] * (width - len(header))), body, problems)
+
+
+def _header_index(rows: list[Row], is_heading: Callable[[str], bool]) -> int:
+    """The row with most known headings or, where those say too little, the first that is nearly full."""
+    top = [[cell for cell in row.cells if cell] for row in rows[:_HEADER_WITHIN]]
+    fullest = max(map(len, top))
+    first_record = next(
+        (index for index, cells in enumerate(top) if any(map(_FILE_NAME.search, cells))), None
+    )
+    if first_record is not None:
+        top = top[:first_record]
+        if max(map(len, top), default=0) < max(fullest / 3, min(fullest, 2)):
+            return first_record  # there is no header
+        if fullest == 1:
+            return first_record - 1
+    first_full = next(index for index, cells in enumerate(top) if len(cells) > 0.7 * max(map(len, top)))
+    known = [sum(map(is_heading, cells)) for cells in top]
+    # Of equals, the wider: "Title:, Date:" above the table is not its header.
+    best = max(range(len(top)), key=lambda index: (known[index], len(top[index])))
+    is_plausible = best <= first_full or known[best] > len(top[best]) / 2
+    return best if known[best] >= 2 and is_plausible and len(top[best]) >= fullest / 3 else first_full
+
+
+def _distinct(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for position, cell in enumerate(header, 1):
+        name = first = " ".join(cell.split()) or f"column {position}"
+        while name in names:
+            repeats[first] += 1
+            name = f"{first} ({repeats[first] + 1})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,135 @@
+"""What each source says about a photo, and the one record that follows from it.
+
+Sources never overwrite each other, so importing again cannot undo an edit, and undoing an edit brings
+the catalogue's value back.
+"""
+
+import json
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from veduta.readers.dates.period import DIGITAL_CAMERAS
+from veduta.results import plain
+from veduta.store.database import Store
+
+Kind = Literal["file", "catalogue", "edit"]
+
+TEXT_FIELDS = ("identifier", "title", "description", "creator", "rights")
+FIELDS = (*TEXT_FIELDS, "keywords", "date", "position", "private", "extra")
+"""`keywords` is a list, `date` a DateRange, `position` (latitude, longitude), `extra` header to cell."""
+
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_AT_ONCE = 5000
+_STRENGTH = {"file": 0, "catalogue": 1, "edit": 2}
+# Restored and generated files that were then added as photos, each with the photo that it was made from.
+_COPIES = "derivatives JOIN files USING (path) JOIN photos AS original ON original.id = derivatives.photo_id"
+
+
+def describe(store: Store, photo_id: str, kind: Kind, source: str, fields: Mapping[str, Any]) -> bool:
+    """Replace what one source says, and tell whether that changed anything. Call `refresh` afterwards.
+
+    A field that is absent leaves the weaker sources' value; one that is None blanks it.
+    """
+    key = (photo_id, kind, source)
+    with store.transaction() as db:
+        if not fields:
+            cursor = db.execute("DELETE FROM descriptions WHERE (photo_id, kind, source) = (?, ?, ?)", key)
+        else:
+            cursor = db.execute(
+                "INSERT INTO descriptions VALUES (?, ?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET fields = excluded.fields WHERE fields != excluded.fields",
+                (*key, json.dumps(plain(dict(fields)), ensure_ascii=False)),
+            )
+    return cursor.rowcount > 0
+
+
+def refresh(store: Store, photo_ids: Iterable[str]) -> None:
+    """Derive the record and searchable text again, after descriptions, links or entity names changed."""
+    with store.transaction() as db:
+        # In order of number, and many at once: FTS5 writes its buffer out whenever a rowid goes down.
+        photos = db.execute(
+            "SELECT number, id, path, private FROM photos "
+            "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY number",
+            (json.dumps(list(photo_ids)),),
+        ).fetchall()
+        flipped: list[str] = []
+        for start in range(0, len(photos), _AT_ONCE):
+            records = [(photo, _record(db, photo["id"])) for photo in photos[start : start + _AT_ONCE]]
+            rows = [_columns(record) | {"number": photo["number"]} for photo, record in records]
+            assignments = ", ".join(f"{name} = :{name}" for name in rows[0] if name != "number")
+            db.executemany(f"UPDATE photos SET {assignments} WHERE number = :number", rows)
+            texts = [(photo["number"], *_texts(db, photo, record)) for photo, record in records]
+            db.executemany("DELETE FROM photo_text WHERE rowid = ?", [text[:1] for text in texts])
+            db.executemany(
+                "INSERT INTO photo_text (rowid, title, description, keywords, entities, other) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                texts,
+            )
+            flipped += [photo["id"] for photo, record in records if photo["private"] != record["private"]]
+        for each in flipped:
+            copies = db.execute(f"SELECT files.photo_id FROM {_COPIES} WHERE original.id = ?", (each,))
+            refresh(store, [row[0] for row in copies])
+
+
+def _record(db: sqlite3.Connection, photo_id: str) -> dict[str, Any]:
+    rows = db.execute("SELECT kind, fields FROM descriptions WHERE photo_id = ? ORDER BY rowid", (photo_id,))
+    record: dict[str, Any] = {"keywords": [], "extra": {}}
+    for kind, text in sorted(rows, key=lambda row: _STRENGTH[row["kind"]]):
+        fields = json.loads(text)
+        if fields.get("is_print") and ((record.get("date") or {}).get("earliest") or "") >= DIGITAL_CAMERAS:
+            del record["date"]
+        keywords = fields.get("keywords") or []
+        if kind != "edit" or "keywords" not in fields:
+            keywords = list(dict.fromkeys(record["keywords"] + keywords))
+        record |= fields | {"keywords": keywords, "extra": record["extra"] | (fields.get("extra") or {})}
+        if "position" in fields:
+            record["position_source"] = kind if fields["position"] else None
+    if record.get("private") is None:
+        of_private = f"SELECT 1 FROM {_COPIES} WHERE files.photo_id = ? AND original.private"
+        record["private"] = bool(db.execute(of_private, (photo_id,)).fetchone())
+    return record
+
+
+def _columns(record: dict[str, Any]) -> dict[str, Any]:
+    date = record.get("date") or {}
+    latitude, longitude = record.get("position") or (None, None)
+    return {name: record.get(name) for name in (*TEXT_FIELDS, "position_source")} | {
+        "keywords": json.dumps(record["keywords"], ensure_ascii=False),
+        "date_text": date.get("text"),
+        "earliest": date.get("earliest"),
+        "latest": date.get("latest"),
+        "approximate": bool(date.get("approximate")),
+        "latitude": latitude,
+        "longitude": longitude,
+        "private": record["private"],
+        "extra": json.dumps({k: v for k, v in record["extra"].items() if v is not None}, ensure_ascii=False),
+    }
+
+
+def _texts(db: sqlite3.Connection, photo: sqlite3.Row, record: dict[str, Any]) -> list[str]:
+    names = db.execute(
+        "SELECT name FROM entity_names JOIN photo_entities USING (entity_id) WHERE photo_id = ?",
+        (photo["id"],),
+    )
+    columns = (
+        [record.get("title")],
+        [record.get("description")],
+        record["keywords"],
+        [row["name"] for row in names],
+        [
+            record.get("identifier"),
+            record.get("creator"),
+            Path(photo["path"]).stem,
+            *record["extra"].values(),
+        ],
+    )
+    return [spaced_out("\n".join(filter(None, texts))) for texts in columns]
+
+
+def spaced_out(text: str) -> str:
+    """Text as it is indexed: in scripts that put no spaces between words, each character is a word."""
+    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))

@@ -1,0 +1,66 @@
+"""Graphs and maps into the library."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from veduta.readers.graphs.drafts import EntityDraft
+from veduta.store.database import Store
+from veduta.store.entities.saving import save_entities
+
+
+@dataclass(frozen=True)
+class GraphReport:
+    path: Path
+    entities: int  # that the file describes
+    facts: int
+    added: int
+    updated: int  # entities that were known, from this file or another
+    unchanged: int
+    removed: int  # that the file described last time, and no longer does
+    problems: list[str]  # what was left out or assumed
+
+
+def import_graph(store: Store, path: Path) -> GraphReport:
+    """Take in a graph, map, IIIF manifest or sheet, replacing what that file said before.
+
+    A file that cannot be read raises VedutaError and changes nothing.
+    """
+    from veduta.readers.catalogues import read_entities
+    from veduta.readers.graphs.reading import read_knowledge
+
+    reading = read_knowledge(path, read_entities)
+    store.create()
+    source = path.resolve()
+    with store.transaction():
+        _follow_move(store, source, reading.drafts)
+        saved = save_entities(store, str(source), reading.drafts)
+    facts = sum(len(draft.facts) for draft in reading.drafts)
+    counts = saved.added, saved.updated, saved.unchanged, saved.removed
+    return GraphReport(path, len(set(saved.ids)), facts, *counts, reading.problems)
+
+
+def _follow_move(store: Store, source: Path, drafts: list[EntityDraft]) -> None:
+    """A file that is gone and described mostly the same things is this file.
+
+    Under another name it must also have stated mostly the same facts, or a second graph on the same buildings
+    would replace one whose drive is unplugged.
+    """
+    db = store.db
+    keys = {(draft.reference,) for draft in drafts}
+    facts = {(draft.reference, fact.relation, fact.object) for draft in drafts for fact in draft.facts}
+
+    def repeats(now: Set[tuple[str, ...]], query: str, earlier: str) -> bool:
+        known = {tuple(row) for row in db.execute(f"{query} WHERE source = ?", (earlier,))}
+        return 2 * len(known & now) > len(known)
+
+    stated = "SELECT key, relation, object FROM statements JOIN mentions ON mentions.id = mention_id"
+    for [earlier] in db.execute("SELECT source FROM mentions EXCEPT SELECT path FROM catalogues").fetchall():
+        path = Path(earlier)
+        if (
+            path.is_absolute()
+            and not path.exists()
+            and repeats(keys, "SELECT key FROM mentions", earlier)
+            and (path.name == source.name or repeats(facts, stated, earlier))
+        ):
+            db.execute("UPDATE OR IGNORE mentions SET source = ? WHERE source = ?", (str(source), earlier))

@@ -1,0 +1,88 @@
+"""Reading entities."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from veduta.errors import NotFoundError
+from veduta.readers.graphs.drafts import Position
+from veduta.readers.names import name_key
+from veduta.store.database import Store
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+@dataclass(frozen=True)
+class Fact:
+    relation: str  # in the source's own words, such as "architect"
+    object: str
+    source: str  # a local path: publish the file's name at most
+    object_id: int | None = None  # when the object is an entity too
+
+
+@dataclass(frozen=True)
+class Entity:
+    id: int
+    name: str
+    other_names: list[str]
+    category: str | None
+    latitude: float | None
+    longitude: float | None
+    photos: int  # that people said show it, private ones included
+    facts: list[Fact]
+
+    @property
+    def position(self) -> Position | None:
+        return None if self.latitude is None or self.longitude is None else (self.latitude, self.longitude)
+
+
+def list_entities(store: Store, name: str | None = None, category: str | None = None) -> list[Entity]:
+    """By name. Every entity, or those with `name` in one of their names, and of that category."""
+    rows = store.db.execute(
+        "SELECT id, category FROM entities WHERE ?1 IS NULL OR '#' || id = ?1 "
+        "OR id IN (SELECT entity_id FROM entity_names WHERE instr(key, ?2))",
+        (name, name_key(name or "") if name and name[0] != "#" else None),
+    )
+    ids = [row[0] for row in rows if category is None or name_key(row[1] or "") == name_key(category)]
+    entities = get_entities(store, ids)
+    return sorted(entities, key=lambda entity: (entity.name.casefold(), entity.id))
+
+
+def get_entity(store: Store, entity_id: int) -> Entity:
+    for entity in get_entities(store, [entity_id]):
+        return entity
+    raise NotFoundError(f"The library has no entity number {entity_id}.")
+
+
+def get_entities(store: Store, ids: Iterable[int]) -> list[Entity]:
+    """In the order asked. An id that has since been merged away is left out."""
+    wanted = list(ids)
+    db, asked = store.db, (json.dumps(wanted),)
+    names, facts = defaultdict(list), defaultdict[int, dict[tuple[str, str, int | None], Fact]](dict)
+    for row in db.execute(
+        f"SELECT entity_id, name FROM entity_names WHERE rank = 2 AND entity_id {AMONG} ORDER BY rowid", asked
+    ):
+        names[row["entity_id"]].append(row["name"])
+    for row in db.execute(f"SELECT * FROM facts WHERE subject_id {AMONG} ORDER BY id", asked):
+        if row["object_id"] != row["subject_id"]:  # as after merging a college with its own site
+            fact = Fact(row["relation"], row["object"], row["source"], row["object_id"])
+            facts[row["subject_id"]].setdefault((fact.relation.casefold(), fact.object, fact.object_id), fact)
+    counts = dict(
+        db.execute(
+            f"SELECT entity_id, COUNT(*) FROM (SELECT entity_id FROM links WHERE entity_id {AMONG} "
+            "GROUP BY entity_id, photo_id HAVING MIN(shows) = 1) GROUP BY entity_id",
+            asked,
+        ).fetchall()
+    )
+    rows = db.execute(f"SELECT id, name, category, latitude, longitude FROM entities WHERE id {AMONG}", asked)
+    found = {
+        row["id"]: Entity(
+            **row,
+            other_names=names[row["id"]],
+            photos=counts.get(row["id"], 0),
+            facts=list(facts[row["id"]].values()),
+        )
+        for row in rows
+    }
+    return [found[each] for each in wanted if each in found]

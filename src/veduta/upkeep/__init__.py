@@ -1,1 +1,0 @@
-"""Keeping a library: adding, removing, checking and copying."""

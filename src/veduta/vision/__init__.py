@@ -1,0 +1,1 @@
+"""Pixels in, answers out, for both papers: colour, prints and the sky."""

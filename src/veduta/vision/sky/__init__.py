@@ -1,0 +1,1 @@
+"""Cutting the sky out of a photograph."""

@@ -1,0 +1,72 @@
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from veduta.readers.catalogues import Inspection
+from veduta.web.guard import MAX_UPLOAD
+from veduta.web.jobs import Job
+from veduta.web.studio import Here
+
+router = APIRouter(prefix="/api", tags=["Adding"])
+
+_BINARY = {
+    "requestBody": {
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    }
+}
+
+
+@dataclass(frozen=True)
+class Upload:
+    id: str
+    limit: int = MAX_UPLOAD  # bytes in one file
+
+
+class Inspecting(BaseModel):
+    metadata: str = Field(description="An upload of one spreadsheet")
+    columns: dict[str, str] = Field({}, description="Role to header, where the guess is wrong")
+
+
+class Adding(BaseModel):
+    pictures: str | None = Field(None, description="An upload of pictures")
+    metadata: str | None = Field(None, description="An upload of spreadsheets")
+    graph: str | None = Field(None, description="An upload of graphs and maps")
+    columns: dict[str, str] = Field({}, description="Role to header, where the guess is wrong")
+
+
+@router.post("/uploads", status_code=201)
+def begin_upload(studio: Here) -> Upload:
+    """Begin a set of files. Routes that take files take its id. One that is not added lasts a day."""
+    return Upload(studio.uploads.begin())
+
+
+@router.put("/uploads/{upload}/{name:path}", status_code=201, openapi_extra=_BINARY)
+async def upload_file(studio: Here, upload: str, name: str, request: Request) -> dict[str, str]:
+    """Send one file of at most 2,000 MB as the request's body."""
+    return {"name": await studio.uploads.receive(upload, name, request.stream())}
+
+
+@router.post("/inspect")
+def inspect(studio: Here, asked: Inspecting) -> Inspection:
+    """How a spreadsheet would be read."""
+    return studio.library.inspect(studio.uploads.only_file(asked.metadata), columns=asked.columns)
+
+
+@router.post("/add", status_code=202)
+def add(studio: Here, asked: Adding) -> Job:
+    """Add uploads to the library. Their files move to its folder `uploads`, and are the originals."""
+    uploads = studio.uploads
+    for upload in filter(None, (asked.pictures, asked.metadata, asked.graph)):
+        uploads.keep(upload)
+
+    def work(job: Job) -> object:
+        return studio.library.add(
+            uploads.folder(asked.pictures) if asked.pictures else (),
+            metadata=uploads.catalogues(asked.metadata) if asked.metadata else (),
+            graph=uploads.graphs(asked.graph) if asked.graph else (),
+            columns=asked.columns,
+            progress=job.progress,
+        )
+
+    return studio.jobs.submit("add", "Adding to the library", "/add", work)

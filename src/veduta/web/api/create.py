@@ -1,0 +1,105 @@
+from datetime import datetime
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from veduta.errors import VedutaError
+from veduta.promotion.taste.styles import StyleSummary
+from veduta.web.jobs import Job, results_of
+from veduta.web.studio import Here
+
+router = APIRouter(prefix="/api", tags=["Creating"])
+
+
+class NewStyle(BaseModel):
+    name: str
+    pictures: str | None = Field(None, description="An upload of pictures")
+    text: str | None = None
+
+
+class Look(BaseModel):
+    style: str | None = None
+    prompt: str | None = Field(None, description="The light")
+    strength: float = 1.0
+    seed: int = 0
+
+
+class Generating(Look):
+    entity: str | None = Field(None, description="A name or a description")
+    photo: str | None = Field(None, description="The id of the photo to start from")
+    period: str | None = None
+    count: int = 1
+
+
+class Promoting(Look):
+    entities: list[str]
+    settings: str | None = Field(None, description="An upload of one TOML file, with its logo and fonts")
+    film: bool = True
+
+
+@router.get("/styles")
+def styles(studio: Here) -> list[StyleSummary]:
+    """The styles, each with its palette."""
+    return studio.library.styles()
+
+
+@router.post("/styles", status_code=202)
+def add_style(studio: Here, asked: NewStyle) -> Job:
+    """Learn a style from pictures, words or both. The pictures do not join the library."""
+    pictures = [studio.uploads.folder(asked.pictures)] if asked.pictures else []
+    return studio.jobs.submit(
+        "style",
+        "Learning the style",
+        "/create",
+        lambda job: studio.library.add_style(asked.name, pictures, asked.text, job.progress),
+    )
+
+
+@router.delete("/styles/{name:path}")
+def remove_style(studio: Here, name: str) -> StyleSummary:
+    """Forget a style and its votes."""
+    return studio.library.remove_style(name)
+
+
+@router.post("/generate", status_code=202)
+def generate(studio: Here, asked: Generating) -> Job:
+    """Make promotional pictures in the library's folder `made/generated`."""
+    pictures = [studio.original(asked.photo)] if asked.photo else []
+
+    def work(job: Job) -> object:
+        options = asked.model_dump(exclude={"photo"})
+        out = studio.made / "generated"
+        return results_of(
+            studio.library.generate(out=out, pictures=pictures, progress=job.progress, **options)
+        )
+
+    return studio.jobs.submit("generate", "Making pictures", "/create", work)
+
+
+@router.post("/generated/{version}/{vote}")
+def vote(studio: Here, version: str, vote: Literal["like", "dislike"]) -> StyleSummary:
+    """Move the style that a picture was made in towards it, or away from it."""
+    return studio.library.vote(version, vote == "like")
+
+
+@router.post("/campaign", status_code=202)
+def campaign(studio: Here, asked: Promoting) -> Job:
+    """Make posts, a poster and a film in the library's folder `made/campaigns`, and a zip to download."""
+    settings = None
+    if asked.settings:
+        found = [each for each in studio.uploads.files(asked.settings) if each.suffix.lower() == ".toml"]
+        if len(found) != 1:
+            raise VedutaError("Give one .toml file of settings, with the logo and fonts that it names.")
+        settings = found[0]
+
+    def work(job: Job) -> object:
+        name = f"campaign-{datetime.now():%Y-%m-%d-%H%M%S}"
+        out, options = studio.made / "campaigns" / name, asked.model_dump(exclude={"settings"})
+        made = studio.library.campaign(out=out, settings=settings, progress=job.progress, **options)
+        if not made.posts:
+            raise VedutaError(" ".join(each.reason for each in made.failed))
+        job.download = studio.renditions.archive(job.id, name, out, made.files)
+        return made
+
+    return studio.jobs.submit("campaign", "Making the campaign", "/create", work)

@@ -1,0 +1,105 @@
+import pytest
+from PIL import Image
+
+from veduta.heritage.describe.grounding import grounded
+from veduta.pretrained import vlm
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("A brick building with a tall tower.", "A brick building with a tall tower."),
+        ("A view of Tom Tower in the snow.", "A view of Tom Tower in the snow."),
+        ("A Gothic arch in the snow.", "An arch in the snow."),
+        ("A tall tower in Paris, France.", "A tall tower."),
+        ("A stone hall, built in 1890, with trees.", "A stone hall."),
+        ("A street in the 1920s.", "A street."),
+        ("A house from the 19th century.", "A house."),
+        ('A shop with a sign that says "open".', "A shop with a sign."),
+        ("Paris at night. A bridge at night.", "A bridge at night."),
+        ("A photo of the Eiffel Tower.", None),
+        ("It was built in 1890.", None),
+    ],
+)
+def test_names_and_dates_that_the_library_did_not_give_are_cut(said, kept):
+    assert grounded(said, ["Tom Tower"], is_common=lambda word: word != "Paris") == kept
+
+
+@pytest.fixture
+def inventive(monkeypatch):
+    """A model that names and dates whatever it is shown. Gives the prompts that reached it."""
+    prompts = []
+
+    def look(image, prompt, model):
+        prompts.append(prompt)
+        return "A red tower above a lake, built in 1420 by the Yongle Emperor."
+
+    monkeypatch.setattr(vlm, "look", look)
+    monkeypatch.setattr(vlm, "is_common_word", lambda word, model: word == "A")
+    return prompts
+
+
+def test_a_caption_takes_names_and_years_from_the_library_and_changes_no_record(
+    catalogued, photos, inventive
+):
+    before = catalogued.photo("a.jpg")
+
+    [caption] = catalogued.caption(photos / "a.jpg").results
+
+    assert caption.caption == (
+        "Radcliffe Camera, ca. 1900. A red tower above a lake. "
+        "Radcliffe Camera was designed by James Gibbs and dates from 1737."
+    )
+    assert caption.alt == "Radcliffe Camera: a red tower above a lake."
+    assert [fact.object for fact in caption.facts] == ["James Gibbs", "1737"]
+    assert (caption.machine, caption.catalogued) == (True, "From the lake")
+    assert catalogued.photo("a.jpg") == before
+    assert (catalogued.caption(photos / "a.jpg").results, len(inventive)) == ([caption], 1)
+
+
+def test_history_comes_from_the_library_and_never_from_the_model(catalogued, photos, inventive):
+    def ask(question, name="a.jpg"):
+        return catalogued.ask(question, photos / name).answer
+
+    assert ask("Which building is this?") == "Radcliffe Camera."
+    assert "James Gibbs" in ask("Who designed the building in this photo?")
+    assert "Clarendon Building" in ask("What else did the builder of this building build?")
+    assert "1737" in ask("When was it built?")
+    assert ask("When was this photo taken?") == "ca. 1900."
+    assert catalogued.ask("Who took this picture?", "a.jpg").answer == "City Archive."
+    assert ask("When was this photo taken?", "e.jpg") is None
+    assert ask("How many students study here?") is None
+    assert ask("What is the capital of France?") is None
+    assert ask("Who designed this building?", "c.jpg") is None
+    assert inventive == []
+
+
+def test_a_picture_from_outside_is_recognised_and_the_answer_says_so(catalogued, photos, tmp_path, inventive):
+    Image.open(photos / "a.jpg").crop((8, 8, 630, 420)).save(tmp_path / "visitor.png")
+
+    answer = catalogued.ask("Who designed this?", tmp_path / "visitor.png")
+    [caption] = catalogued.caption(tmp_path / "visitor.png").results
+
+    assert "James Gibbs" in answer.answer
+    assert "recognised as Radcliffe Camera" in answer.note
+    assert caption.caption.startswith("Probably Radcliffe Camera. A red tower")
+    assert caption.confidence == catalogued.identify(tmp_path / "visitor.png").results[0].confidence
+
+
+def test_the_real_model_captions_without_a_library_and_a_bad_file_stops_nothing(veduta, photos, tmp_path):
+    (tmp_path / "torn.jpg").write_text("no picture")
+
+    run = veduta("caption", tmp_path / "torn.jpg", photos / "c.jpg", "--json")
+
+    [caption] = run.json
+    assert (run.code, "torn.jpg" in run.err) == (1, True)
+    assert "cat" in caption["caption"].lower()
+    assert (caption["facts"], caption["machine"]) == ([], True)
+    assert not (tmp_path / "library").exists()
+
+
+def test_the_real_model_answers_on_what_is_visible_and_is_labelled(veduta, photos):
+    answer = veduta("ask", "What animal is in this picture?", "--photo", photos / "c.jpg", "--json").json
+
+    assert "cat" in answer["answer"].lower()
+    assert (answer["machine"], answer["sources"][0]["source"]) == (True, vlm.VISION_LANGUAGE_MODEL)

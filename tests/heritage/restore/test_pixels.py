@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+from skimage import data
+from skimage.metrics import peak_signal_noise_ratio as psnr
+
+from veduta.heritage.restore import enlarge, tiles
+from veduta.heritage.restore.pixels import restore_samples
+
+FACE = data.astronaut()[40:200, 140:300]
+
+
+def grainy(samples, sigma=12):
+    noise = np.random.default_rng(0).normal(0, sigma, (*samples.shape[:2], 1))
+    return (samples + noise).clip(0, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize("clean", [FACE, data.camera()[60:260, 150:350, None], FACE // 3, data.coffee()])
+def test_a_clean_photo_comes_back_nearly_untouched(clean):
+    assert np.mean((restore_samples(clean).samples - clean.astype(float)) ** 2) < 255**2 / 10**3.8
+
+
+def test_grain_and_a_scratch_are_taken_out():
+    damaged = grainy(FACE)
+    damaged[:, 120] = 255
+
+    result = restore_samples(damaged)
+
+    assert "grain" in result.found
+    assert psnr(FACE, result.samples) > psnr(FACE, damaged) + 5
+    before, after = (
+        np.abs(each[:, 120] - FACE[:, 120].astype(float)).mean() for each in (damaged, result.samples)
+    )
+    assert after < before / 5
+
+
+@pytest.mark.parametrize("ink", [20, 240])
+def test_lettering_on_a_grainy_print_stays(ink):
+    card = Image.new("L", (200, 64), 130)
+    ImageDraw.Draw(card).text((8, 20), "Main Street, 1897", ink, ImageFont.load_default(20))
+    strokes = np.abs(np.asarray(card, float) - ink) < 20
+
+    result = restore_samples(grainy(np.asarray(card)[..., None], 7)).samples
+
+    assert (np.abs(result[strokes] - float(ink)) < 55).mean() > 0.98
+
+
+@pytest.mark.parametrize("scale", [2, 4])
+def test_enlarging_beats_bicubic(scale):
+    small = Image.fromarray(FACE).resize((160 // scale,) * 2, Image.Resampling.BICUBIC)
+    plain = small.resize((160, 160), Image.Resampling.BICUBIC)
+
+    assert psnr(FACE, np.asarray(enlarge(small, scale))) > psnr(FACE, np.asarray(plain)) + 0.5
+
+
+def test_tiles_leave_no_seam(monkeypatch):
+    damaged = grainy(FACE)[:131, :157]
+    whole = restore_samples(damaged, 2).samples
+    monkeypatch.setattr(tiles, "CORE", 80)
+
+    tiled = restore_samples(damaged, 2).samples
+
+    assert len(tiles.tiles(131, 157, 2)) == 4
+    assert np.abs(tiled - whole.astype(int)).max() <= 2
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 7), (500, 3)])
+def test_the_smallest_pictures_are_enlarged_too(shape):
+    result = restore_samples(np.full((*shape, 3), 90, np.uint8), 2).samples
+
+    assert result.shape == (2 * shape[0], 2 * shape[1], 3) and np.abs(result - 90.0).max() <= 4

@@ -1,0 +1,214 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from veduta import VedutaError
+from veduta.promotion.campaign import fonts, typesetting
+from veduta.promotion.campaign.borders import picture_area
+from veduta.promotion.campaign.brand import Brand
+from veduta.promotion.campaign.contrast import contrast
+from veduta.promotion.campaign.cropping import find_subject
+from veduta.promotion.campaign.design import plan
+from veduta.promotion.campaign.film import TRAVEL, pan_start
+from veduta.promotion.campaign.fonts import ITALIC, SANS, SERIF, Face
+from veduta.promotion.campaign.formats import BANNER, FORMATS, SQUARE
+from veduta.promotion.campaign.lettering import letter
+from veduta.promotion.campaign.painting import compose, paint
+from veduta.promotion.campaign.typesetting import TooLongError, Type, set_text
+from veduta.promotion.campaign.words import Words
+
+WORDS = Words(None, "Oxford", "Tom Tower", ["Built in 1682"], "", "Photo: Town archive", "", "", [], "", [])
+HEADLINE = Type(Face((SERIF,)), 100, lines=3, leading=1.04)
+LOGO = Image.new("RGBA", (90, 30))
+LOGO.paste((19, 35, 58, 255), (0, 0, 60, 30))
+
+
+def tower(size, left, top, bounds=(0, 0, 1, 1)):
+    """A photograph of a tower a tenth of its width wide, and where its landmark is."""
+    landmark = np.zeros((100, 100), np.float32)
+    landmark[top:90, left : left + 10] = 1
+    sky = 1 - landmark
+    sky[90:] = 0
+    image = Image.fromarray((60 + 170 * sky).astype(np.uint8)).resize(size).convert("RGB")
+    return find_subject(image, landmark, sky, bounds)
+
+
+@pytest.mark.parametrize("format", FORMATS, ids=lambda format: format.name)
+@pytest.mark.parametrize(
+    ("size", "left", "top"), [((600, 400), 80, 10), ((400, 600), 45, 5), ((400, 600), 20, 50)]
+)
+def test_the_top_of_the_landmark_is_in_the_frame_and_clear_of_the_words(format, size, left, top):
+    chosen = plan(format, tower(size, left, top), [WORDS], Brand())
+
+    x0, y0, x1, y1 = chosen.crop.area
+    assert x0 <= left / 100 and (left + 10) / 100 <= x1 and y0 <= top / 100 < y1 - 0.15
+    assert (x1 - x0) * size[0] / ((y1 - y0) * size[1]) == pytest.approx(chosen.window[0] / chosen.window[1])
+    if chosen.layout.ground == "photo":
+        summit = (top / 100 - y0) / (y1 - y0) * format.size[1]
+        boxes = [each.box for each in chosen.letterings[0].title]
+        sides = [(each / 100 - x0) / (x1 - x0) * format.size[0] for each in (left, left + 10)]
+        for box in boxes:
+            beside = box.right < sides[0] or box.left > sides[1]
+            assert beside or box.bottom < summit or box.top > summit + 0.15 * format.size[1]
+
+
+@pytest.mark.parametrize("format", FORMATS, ids=lambda format: format.name)
+def test_in_every_layout_long_words_stay_on_the_page_and_off_each_other(format):
+    words = replace(
+        WORDS,
+        kicker="Museum of Natural History · Oxford",
+        headline="Where science was given a cathedral of iron and glass",
+        details=["Built in 1860", "Designed by Thomas Newenham Deane & Benjamin Woodward"],
+        blurb="The museum holds the university's collections of zoology, entomology and geology. " * 3,
+        credit="Photo: Oxfordshire History Centre, 1890, CC BY-SA 4.0 · Altered with AI",
+        website="tourist-office.example",
+    )
+    for layout in format.layouts:
+        lettering = letter(words, Brand(logo=LOGO), format, layout)
+        taken = np.zeros(format.size[::-1], np.uint8)
+        if layout.ground != "photo":
+            taken[layout.window.top : layout.window.bottom, layout.window.left : layout.window.right] = 1
+        for box in [*(each.box for each in lettering.title + lettering.footer), lettering.logo]:
+            assert min(box.left, box.top, format.size[0] - box.right, format.size[1] - box.bottom) >= 30
+            taken[box.top : box.bottom, box.left : box.right] += 1
+        assert taken.max() == 1, layout
+
+
+def test_a_landmark_that_the_photographer_cut_off_counts_as_cramped():
+    assert (tower((400, 600), 45, 0).cramped, tower((400, 600), 45, 20).cramped) == (
+        1,
+        pytest.approx(0, abs=0.01),
+    )
+
+
+def test_a_spire_too_thin_for_the_maps_counts_if_it_leaves_the_picture():
+    landmark = np.zeros((16, 16), np.float32)
+    landmark[3:, 2:14] = 1
+
+    def cramped(tip):
+        image = Image.new("RGB", (400, 600), "white")
+        image.paste("grey", (50, 110, 350, 600))
+        image.paste("grey", (80, tip, 88, 110))
+        return find_subject(image, landmark, 1 - landmark).cramped
+
+    assert (cramped(0), cramped(60)) == (1, pytest.approx(0, abs=0.01))
+
+
+def test_a_postcard_is_found_on_its_mount_on_the_scanners_bed(photos):
+    scan = Image.new("RGB", (1000, 800), "black")
+    scan.paste("ivory", (50, 60, 950, 740))
+    scan.paste(Image.open(photos / "d.jpg").resize((820, 520)), (90, 100))
+
+    left, top, right, bottom = area = picture_area(scan, is_print=False)
+
+    assert left > 0.09 and top > 0.125 and right < 0.91 and bottom < 0.775
+    assert area == pytest.approx((0.09, 0.125, 0.91, 0.775), abs=0.04)
+    for format in FORMATS:
+        crop = plan(format, tower(scan.size, 20, 20, area), [WORDS], Brand()).crop
+        for view in (crop.area, pan_start(crop.area, crop.bounds)):
+            assert (np.subtract(view, area) * (1, 1, -1, -1)).min() > -1e-9
+
+
+def test_a_blank_sky_over_a_plain_is_no_border(photos):
+    view = Image.new("RGB", (800, 600), "white")
+    view.paste(Image.open(photos / "d.jpg").resize((800, 480)), (0, 120))
+
+    assert picture_area(view, is_print=True)[1] < 0.05
+    assert picture_area(view, is_print=False) == (0, 0, 1, 1)
+
+
+def test_contrast_is_wcags():
+    assert contrast((255, 255, 255), (0, 0, 0)) == pytest.approx(21)
+    assert contrast((255, 255, 255), (118, 118, 118)) == pytest.approx(4.54, abs=0.01)
+
+
+@pytest.mark.parametrize("layout", SQUARE.layouts[:3], ids=["top", "foot", "panel"])
+@pytest.mark.parametrize("greys", [[255], [128], [250, 20]], ids=str)
+def test_words_and_logo_can_be_read_in_every_light(layout, greys):
+    brand = Brand(logo=LOGO, primary=(120, 120, 120), accent=(130, 120, 110))
+    pictures = [Image.new("RGB", (layout.window.width, layout.window.height), (grey,) * 3) for grey in greys]
+    lettering = letter(WORDS, brand, SQUARE, layout)
+
+    sheet = paint(lettering, brand, SQUARE, layout, pictures)
+
+    for picture in pictures:
+        page = compose(picture, sheet, layout)
+        for box, least in [
+            *((each.box, 4.3) for each in lettering.title + lettering.footer),
+            (lettering.logo, 2.5),
+        ]:
+            pixels = np.asarray(page.crop(box)).reshape(-1, 3)
+            order = pixels.sum(1).argsort()
+            assert contrast(pixels[order[0]], pixels[order[-1]]) >= least
+
+
+def test_lines_are_balanced_and_break_where_the_sense_does():
+    assert set_text("Radcliffe Camera", HEADLINE, 900).lines == ["Radcliffe Camera"]
+    assert set_text("A library in the round", HEADLINE, 620).lines == ["A library", "in the round"]
+    assert set_text("Cross the Bridge of Sighs this summer", HEADLINE, 1200).lines[1] == "this summer"
+    assert set_text("Tom's\nTower", HEADLINE, 900).lines == ["Tom’s", "Tower"]
+    with pytest.raises(TooLongError):
+        set_text("Llanfairpwllgwyngyll" * 4, HEADLINE, 900)
+
+
+def test_a_name_stays_on_one_line_where_its_place_can_take_the_next():
+    kicker = Type(Face((SANS,)), 30, lines=3, leading=1.45)
+
+    assert set_text("RADCLIFFE CAMERA · OXFORD", kicker, 250).lines == ["RADCLIFFE CAMERA", "OXFORD"]
+
+
+def test_chinese_breaks_at_its_pauses_and_never_before_closing_punctuation(monkeypatch):
+    monkeypatch.setattr(typesetting, "_width", lambda line, style: len(line))  # every character is a square
+    text = "在“梦幻尖塔之城”，遇见一座圆形图书馆（建于1749年）"
+
+    assert set_text(text, HEADLINE, 900).lines == [
+        "在“梦幻尖塔之城”，",
+        "遇见一座圆形图书馆",
+        "（建于1749年）",
+    ]
+    for count in range(3, 9):
+        lines = set_text(text, replace(HEADLINE, lines=count), 400).lines
+        assert "".join(lines) == text
+        assert not any(line[0] in "”，）" or line[-1] in "“（" for line in lines)
+
+
+@given(st.lists(st.text("abcWİłé-,", min_size=1, max_size=9), min_size=1, max_size=8))
+def test_no_letter_is_lost_and_no_line_overruns(words):
+    block = set_text(" ".join(words), HEADLINE, 1200, 260)
+
+    assert "".join(block.lines).replace(" ", "").replace("–", "-") == "".join(words)
+    assert block.width <= 1200 and block.height <= 260
+
+
+def test_the_shipped_fonts_cover_european_languages(monkeypatch):
+    monkeypatch.setattr(fonts, "FONT_FOLDERS", ())
+    for font in (SERIF, ITALIC, SANS):
+        assert Face((font,)).font_for("Łódź Győr İzmir Þingvellir Brașov Đà Nẵng Αθήνα Київ") == font
+
+
+def test_a_missing_glyph_is_an_error(monkeypatch):
+    monkeypatch.setattr(fonts, "FONT_FOLDERS", ())
+
+    with pytest.raises(VedutaError, match=r"U\+9418"):
+        letter(replace(WORDS, headline="Bell tower 鐘"), Brand(), BANNER, BANNER.layouts[0])
+
+
+def test_an_installed_font_supplies_what_the_others_lack(monkeypatch, tmp_path):
+    (tmp_path / "installed.ttf").symlink_to(SANS)  # it has the phonetic alphabet, and the serif has not
+    monkeypatch.setattr(fonts, "FONT_FOLDERS", (str(tmp_path),))
+
+    assert Face((SERIF,)).font_for("ˈɒksfəd") == tmp_path / "installed.ttf"
+
+
+@pytest.mark.parametrize("end", [(0, 0, 1, 1), (0.1, 0, 0.7, 1), (0.4, 0, 1, 1), (0, 0, 1, 0.97)])
+def test_the_pan_moves_and_stays_inside_the_photograph(end):
+    left, top, right, bottom = start = pan_start(end)
+
+    assert min(start) >= -1e-9 and max(start) <= 1 + 1e-9
+    assert (right - left) / (bottom - top) == pytest.approx((end[2] - end[0]) / (end[3] - end[1]))
+    assert np.abs(np.subtract(start, end)).max() >= TRAVEL / 2
+    assert top == end[1]

@@ -1,0 +1,181 @@
+from types import SimpleNamespace
+
+import pytest
+
+from veduta.promotion.campaign.brand import Brand
+from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of, statement_of
+from veduta.promotion.campaign.words import hashtag, is_gone_by, write_words
+from veduta.readers.dates.period import DateRange
+from veduta.store.entities import Entity, Fact
+
+
+def photo(**fields):
+    return SimpleNamespace(
+        **{"title": None, "creator": None, "rights": None, "date": None, "extra": {}} | fields
+    )
+
+
+def camera(*facts):
+    return Entity(
+        1, "Radcliffe Camera", [], "library", None, None, 1, [Fact(*fact, "sheet") for fact in facts]
+    )
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "",
+        "CC BY 4.0",
+        "© Town archive, CC-BY-SA-3.0",
+        "https://creativecommons.org/publicdomain/zero/1.0/",
+        "CC0",
+        "Material has likely passed into public domain. Made available for educational purposes.",
+        "http://rightsstatements.org/vocab/NoC-US/1.0/",
+        "No Copyright - United States",
+        "Public domain. Photographer unknown. The library is not liable for any misuse.",
+        "Gemeinfrei",
+        "Dominio pubblico",
+        "No known copyright restrictions",
+    ],
+)
+def test_rights_that_allow_promotion(statement):
+    assert allows_reuse(statement)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "© A photo agency",
+        "All rights reserved",
+        "CC BY-NC 4.0",
+        "cc by–nd",
+        "CC BY - NC",
+        "CC BY-SA-NC",
+        "https://creativecommons.org/licenses/by-nc-sa/4.0/",
+        "Creative Commons Attribution-NoDerivatives 4.0",
+        "In copyright, educational use permitted.",
+        "In copyright. It enters the public domain in 2030.",
+        "Public domain https://rightsstatements.org/vocab/NoC-NC/1.0/",
+        "Not in the public domain",
+        "Nicht gemeinfrei",
+        "Ask the donor's family",
+        "No Copyright - Contractual Restrictions",
+        "No Copyright - Other Known Legal Restrictions",
+        "Public domain. Not for commercial use.",
+        "Public domain status unknown",
+    ],
+)
+def test_rights_that_do_not(statement):
+    assert not allows_reuse(statement)
+
+
+def test_a_statement_in_a_second_column_counts():
+    assert not allows_reuse(
+        statement_of(photo(extra={"status": "http://rightsstatements.org/vocab/InC/1.0/"}))
+    )
+
+
+def test_own_holders_are_matched_in_whole_words():
+    assert is_own(photo(rights="© 2020 VISIT OXFORD. All rights reserved"), ["Visit Oxford"])
+    assert not is_own(photo(creator="Visit Oxfordshire"), ["Visit Oxford"])
+
+
+@pytest.mark.parametrize(
+    ("rights", "own"),
+    [
+        ("Visit Oxford", True),
+        ("Copyright 1998-2004 by Visit Oxford", True),
+        ("In copyright. Rights are held by Visit Oxford.", True),
+        ("© A photo agency / Visit Oxford", True),
+        ("© A photo agency. Contact Visit Oxford", False),
+        ("In copyright. For permission, please contact Visit Oxford.", False),
+        ("© A photo agency, courtesy of Visit Oxford", False),
+        ("All rights reserved, see https://agency.example/visit-oxford", False),
+    ],
+)
+def test_only_the_holder_in_a_statement_owns_the_photo(rights, own):
+    assert is_own(photo(rights=rights), ["Visit Oxford"]) == own
+
+
+def test_credits():
+    assert licence_of("https://creativecommons.org/licenses/by-sa/4.0/") == "CC BY-SA 4.0"
+    assert author_of(photo(creator="Watkins, Carleton E., 1829-1916")) == "Carleton E. Watkins"
+    assert author_of(photo(creator="Stadtarchiv, Leipzig")) == "Stadtarchiv, Leipzig"
+    assert author_of(photo(rights="© Visit Oxford")) == "© Visit Oxford"
+
+
+def test_the_post_is_made_of_public_facts_and_the_users_lines():
+    entity = camera(
+        ("Built", "1749"), ("architect", "James Gibbs"), ("valuation", "40000"), ("note", "roof leaks")
+    )
+    brand = Brand(place="Oxford", hashtags=("#visit oxford",))
+    anchor = photo(
+        creator="Henry Taunt", rights="CC BY 4.0", date=DateRange("1890", "1890-01-01", "1890-12-31", False)
+    )
+
+    words = write_words(entity, anchor, brand, "A library in the round", None)
+
+    assert words.post.split("\n\n") == [
+        "A library in the round",
+        "Radcliffe Camera, Oxford. Built in 1749. Designed by James Gibbs.",
+        "Photo: Henry Taunt, 1890, CC BY 4.0 · Altered with AI",
+        "#RadcliffeCamera #Oxford #Library #JamesGibbs #VisitOxford",
+    ]
+    assert words.alt_text == (
+        "Photograph of Radcliffe Camera, Oxford (library). The headline reads: A library in the round."
+    )
+
+
+@pytest.mark.parametrize(
+    ("facts", "details"),
+    [
+        ([("built", "1749"), ("year built", "1749-04-12")], ["Built in 1749"]),
+        ([("built", "1749"), ("year built", "1737")], []),
+        ([("built", "1749?"), ("architect", "Gibbs?")], []),
+        ([("year started", "1868"), ("year gone", "1958")], ["Begun in 1868", "Stood until 1958"]),
+    ],
+)
+def test_what_is_doubtful_or_disputed_is_left_unsaid(facts, details):
+    assert write_words(camera(*facts), photo(), Brand(), None, None).details == details
+
+
+def test_a_description_is_cut_between_sentences():
+    text = "It was paid for by Dr. Radcliffe of St. James's. " + "And then " * 40 + "it opened."
+
+    assert write_words(camera(("description", text)), photo(), Brand(), None, None).blurb == text[:48]
+
+
+def test_a_translation_says_what_it_lacks():
+    brand = Brand(translations={"de": {"Built in {}": "{} erbaut", "Round": "Rund", "library": "Bibliothek"}})
+
+    words = write_words(
+        camera(("built", "1749"), ("description", "In English.")), photo(), brand, "Round", "de"
+    )
+
+    assert words.post.startswith("Rund\n\nRadcliffe Camera. 1749 erbaut.\n\nPhoto altered")
+    assert words.hashtags == ["#RadcliffeCamera", "#Bibliothek"]
+    assert words.untranslated == ["Photo altered with AI", "Photograph of {}", "The headline reads: {}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tag"),
+    [("St Mary's Church", "#StMarysChurch"), ("Łazienki-Park", "#ŁazienkiPark"), ("1749", None)],
+)
+def test_hashtags(text, tag):
+    assert hashtag(text) == tag
+
+
+def test_a_chinese_post_has_chinese_punctuation():
+    names = {"Radcliffe Camera": "拉德克利夫图书馆", "Oxford": "牛津"}
+
+    words = write_words(camera(), photo(), Brand(place="Oxford", translations={"zh": names}), None, "zh")
+
+    assert words.post.startswith("拉德克利夫图书馆，牛津。\n")
+
+
+@pytest.mark.parametrize(("taken", "gone"), [("1926", False), ("1928", False), ("1929", True), (None, False)])
+def test_a_photograph_from_after_the_demolition_is_known(taken, gone):
+    dated = photo(date=taken and DateRange(taken, f"{taken}-01-01", f"{taken}-12-31", False))
+
+    assert is_gone_by(camera(("year gone", "1927"), ("razed", "1928-05")), dated) == gone
+    assert not is_gone_by(camera(("built", "1749")), dated)

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+
+from veduta import Library, VedutaError
+from veduta.promotion.generate.anchors import choose_anchors, varied
+
+
+@pytest.fixture(scope="module")
+def views(tmp_path_factory, photos):
+    """One pagoda, photographed well and badly, and a cat that was catalogued as the pagoda."""
+    folder = tmp_path_factory.mktemp("views")
+    pagoda = Image.open(photos / "a.jpg")
+    pictures = {
+        "good": pagoda,
+        "blurred": pagoda.filter(ImageFilter.GaussianBlur(2.5)),
+        "dark": pagoda.point(lambda value: value // 4),
+        "tiny": pagoda.reduce(5),
+        "cat": Image.open(photos / "c.jpg"),
+    }
+    for name, image in pictures.items():
+        image.save(folder / f"{name}.jpg", quality=92)
+    (folder / "list.csv").write_text(
+        "file,building\n" + "".join(f"{n}.jpg,Summer Palace\n" for n in pictures)
+    )
+    with Library(folder / "library") as library:
+        library.add([folder, photos / "d.jpg"], metadata=folder / "list.csv", entity_column="building")
+        yield library.store
+
+
+def names(anchors):
+    return [photo.path.stem for photo in anchors.photos]
+
+
+def test_the_sharp_well_exposed_typical_photo_comes_first(views):
+    anchors = choose_anchors(views, "summer palace", 9)
+    assert anchors.entity_id is not None
+    assert names(anchors)[0] == "good" and len(names(anchors)) == 5
+
+
+def test_a_description_works_and_one_that_names_an_entity_keeps_to_it(views):
+    described = choose_anchors(views, "a cup of coffee", 1)
+    assert (described.entity_id, names(described)) == (None, ["d"])
+    assert "d" not in names(choose_anchors(views, "a cup of coffee at the Summer Palace", 9))
+
+
+def test_private_offline_and_refused_photos_are_passed_over_and_counted(views):
+    views.db.execute("BEGIN")
+    views.db.execute("UPDATE photos SET private = path LIKE '%good.jpg'")
+    views.db.execute("UPDATE photos SET path = path || '.unplugged' WHERE path LIKE '%dark.jpg'")
+    try:
+        left = choose_anchors(views, "Summer Palace", 9, accept=lambda photo: photo.path.stem != "cat")
+        assert sorted(names(left)) == ["blurred", "tiny"]
+        with pytest.raises(VedutaError, match="1 private, 1 offline, 3 not cleared"):
+            choose_anchors(views, "Summer Palace", 1, accept=lambda photo: False)
+    finally:
+        views.db.execute("ROLLBACK")
+
+
+def test_a_file_that_now_holds_another_picture_is_passed_over(views):
+    good = choose_anchors(views, "Summer Palace", 1).photos[0].path
+    original = good.read_bytes()
+    Image.new("RGB", (64, 64), "red").save(good)
+    try:
+        assert sorted(names(choose_anchors(views, "Summer Palace", 9))) == ["blurred", "cat", "dark", "tiny"]
+        with pytest.raises(VedutaError, match="changed since"):
+            choose_anchors(views, "Summer Palace", 1, accept=lambda photo: photo.path == good)
+    finally:
+        good.write_bytes(original)
+
+
+def test_a_second_copy_of_a_view_gives_way_to_another_view():
+    alike = np.array([[1, 0.98, 0.5], [0.98, 1, 0.5], [0.5, 0.5, 1]])
+    assert varied(np.array([3, 2.9, 1]), alike, 3) == [0, 2, 1]

@@ -1,0 +1,82 @@
+"""The adapter on Stable Diffusion checkpoints, loaded from disk."""
+
+import itertools
+
+import numpy as np
+import pytest
+import torch
+from diffusers import DiffusionPipeline
+from PIL import Image
+
+from veduta.promotion.adapter.conditions import Conditions
+from veduta.promotion.generate import stable_diffusion as stable
+from veduta.promotion.relight.scene import Scene
+from veduta.promotion.tuning.backbones import Stable
+from veduta.promotion.tuning.job import tune
+
+KINDS = ("sd15", "sd2", "sdxl")
+
+
+@pytest.fixture(autouse=True)
+def _few_steps(monkeypatch):
+    monkeypatch.setattr(stable, "STEPS", 3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_fresh_adapter_gives_the_plain_pipelines_picture_to_the_bit(kind, checkpoint, library, photos):
+    plain = DiffusionPipeline.from_pretrained(checkpoint(kind))
+    expected = plain(
+        "a photograph of a tower", num_inference_steps=3, generator=torch.Generator().manual_seed(4)
+    )
+
+    painter = stable.StablePainter(
+        library.store, str(checkpoint(kind)), "a tower", None, Conditions.nothing(), True
+    )
+    painting = painter.paint(Scene(Image.open(photos / "a.jpg"), fine=False), seed=4)
+
+    assert np.array_equal(painting.image, expected.images[0])
+    assert np.asarray(painting.image).std() > 1
+
+
+def test_from_an_anchor_the_size_is_kept_and_an_untuned_adapter_is_announced(
+    veduta, checkpoint, photos, tmp_path
+):
+    run = veduta(
+        "generate", "--from", photos / "a.jpg", "--backbone", checkpoint("sdxl"), "--out", tmp_path, "--json"
+    )
+
+    assert Image.open(run.json[0]["output"]).size == (640, 427)
+    assert "untuned" in run.err
+
+
+def test_a_picture_from_noise_has_no_anchor_and_is_marked_as_generated(library, checkpoint, tmp_path):
+    (made,) = library.generate("a pagoda", backbone=str(checkpoint("sd15")), out=tmp_path).results
+
+    assert made.anchor is None
+    assert b"digitalsourcetype/trainedAlgorithmicMedia" in made.output.read_bytes()
+
+
+def test_a_folder_that_is_no_checkpoint_is_named(veduta, photos, tmp_path):
+    run = veduta("generate", "--from", photos / "a.jpg", "--backbone", photos, "--out", tmp_path)
+
+    assert run.code == 2
+    assert "model_index.json" in run.err
+
+
+def test_both_stages_run_on_sdxl(checkpoint, library):
+    assert library.tune(minutes=0.001, backbone=str(checkpoint("sdxl"))).steps == [1, 1]
+
+
+def test_tuning_raises_the_reward_and_is_then_used(checkpoint, library, photos, tmp_path, monkeypatch):
+    monkeypatch.setattr(Stable, "rate", 2e-2)
+    library.add_style("warm", text="very warm")
+    backbone = str(checkpoint("sd15"))
+
+    tuned = tune(library.store, "warm", 10 / 60, backbone, clock=itertools.count().__next__)
+
+    assert tuned.kept
+    assert tuned.after["total"] > tuned.before["total"]
+    (made,) = library.generate(
+        pictures=photos / "a.jpg", style="warm", backbone=backbone, out=tmp_path
+    ).results
+    assert not any("untuned" in note for note in made.notes)
