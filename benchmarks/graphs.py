@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from veduta.publish.rdf import export_rdf
-from veduta.readers.catalogues import read_entities
 from veduta.readers.graphs.osm import INTEREST
 from veduta.readers.graphs.reading import read_knowledge
 from veduta.store.database import Store
@@ -75,7 +74,7 @@ def laocoon(store: Store) -> Iterator[Check]:
 
 
 def map_counts(path: Path, expected: tuple[int, int, int, int]) -> Iterator[Check]:
-    drafts = read_knowledge(path, read_entities).drafts
+    drafts = read_knowledge(path).drafts
     tags = {draft.key: {fact.relation for fact in draft.facts} for draft in drafts}
     kinds = Counter(key.partition("/")[0] for key, each in tags.items() if each & set(INTEREST))
     found = kinds["node"], kinds["way"], kinds["relation"], sum("building" in each for each in tags.values())

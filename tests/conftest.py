@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 from PIL import Image
+from stub_library import stub_library  # noqa: F401
 
 from veduta import Library
 from veduta.cli import main

@@ -21,7 +21,7 @@ from veduta.publish.versions import Version
 from veduta.publish.view import View
 from veduta.results import Failure
 from veduta.store.photos import Photo
-from veduta.store.public import certain_date, without_paths
+from veduta.store.public import public_metadata
 from veduta.workers import run_batches
 
 Writer = Callable[[Path, str, Image.Image, Metadata], None]
@@ -35,7 +35,8 @@ class Source:
     name: str
     path: Path
     edition: str | int  # an original's checksum, or the time at which a version was written
-    metadata: Metadata
+    photo: Photo
+    mark: SourceType | None = None  # for a version whose file has lost its own
     thumbnail: Path | None = None  # stands in for an original that cannot be read
 
 
@@ -48,13 +49,12 @@ class Copies:
 def source_of(view: View, photo: Photo) -> Source:
     query = "SELECT path, checksum FROM photos WHERE id = ?"
     path, digest = view.store.db.execute(query, (photo.id,)).fetchone()
-    metadata = _metadata(photo, SourceType.ALTERED if photo.generated else None)
-    return Source(photo.id, Path(path), digest, metadata, view.store.thumbnail(photo.id))
+    return Source(photo.id, Path(path), digest, photo, thumbnail=view.store.thumbnail(photo.id))
 
 
 def version_source(photo: Photo, version: Version) -> Source:
     mark = SourceType.ENHANCED if version.kind == "restored" else SourceType.ALTERED
-    return Source(version.id, version.path, version.path.stat().st_mtime_ns, _metadata(photo, mark))
+    return Source(version.id, version.path, version.path.stat().st_mtime_ns, photo, mark)
 
 
 def copy_pictures(
@@ -65,15 +65,11 @@ def copy_pictures(
     def copy_from(path: Path, source: Source, recipe: object) -> list[Path]:
         picture = read_picture(path, max_side)
         image = picture.image.convert("L") if picture.monochrome else picture.image
-        metadata = replace(
-            source.metadata,
-            credit=without_paths(picture.metadata.credit or "") or None,
-            source_type=picture.metadata.source_type or source.metadata.source_type,
-        )
+        metadata = _metadata(source, picture.metadata)
         return output.make(recipe, lambda folder: write(folder, source.name, image, metadata))
 
     def copy(source: Source) -> tuple[list[Path], Failure | None]:
-        recipe = (source.name, source.edition, source.metadata, max_side)
+        recipe = (source.name, source.edition, _metadata(source, Metadata()), max_side)
         try:
             return output.keep(recipe) or copy_from(_unchanged(source), source, recipe), None
         except PictureError as error:
@@ -110,13 +106,7 @@ def _unchanged(source: Source) -> Path:
     return source.path
 
 
-def _metadata(photo: Photo, source_type: str | None) -> Metadata:
-    return Metadata(
-        title=photo.title,
-        caption=photo.description,
-        keywords=photo.keywords,
-        creator=photo.creator,
-        rights=photo.rights,
-        date=certain_date(photo),
-        source_type=source_type,
-    )
+def _metadata(source: Source, embedded: Metadata) -> Metadata:
+    """Without the resolution, which a reduced copy no longer has."""
+    marked = replace(embedded, dpi=None, source_type=embedded.source_type or source.mark)
+    return public_metadata(source.photo, marked)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from veduta.readers.graphs.drafts import Position
+from veduta.readers.drafts import Position
 
 EARTH_RADIUS = 6_371_009.0  # metres
 

@@ -1,14 +1,16 @@
-"""A record's words and date as they go into anything made for the public."""
+"""A record's words, rights and date as they go into anything made for the public."""
 
 import re
 from dataclasses import replace
 
+from veduta.pictures import Metadata, SourceType
 from veduta.store.photos import Photo
 
 _LOCAL_PATH = re.compile(
     r"""(?<![^\s("'])(?:file:/|[A-Za-z]:[\\/]|\\\\\w|~/|/(?:home|Users|Volumes|mnt|media|tmp|srv|var)/)"""
     r"""(?:[^\n"]{0,200}?\.[A-Za-z]\w{1,3}\b|\S*)|^/[^\s/]+/\S*$"""
 )
+_RIGHTS_LINK = re.compile(r"https?://(?:www\.)?(?:rightsstatements|creativecommons)\.org/\S+")
 
 
 def without_paths(text: str) -> str:
@@ -18,19 +20,51 @@ def without_paths(text: str) -> str:
 
 def words_without_paths(photo: Photo) -> Photo:
     """Cataloguers note where a scan lies in any field that is to hand."""
-
-    def public(text: str | None) -> str | None:
-        return without_paths(text or "") or None
-
     return replace(
         photo,
-        identifier=public(photo.identifier),
-        title=public(photo.title),
-        description=public(photo.description),
-        creator=public(photo.creator),
-        rights=public(photo.rights),
-        keywords=list(filter(None, map(public, photo.keywords))),
+        identifier=_public(photo.identifier),
+        title=_public(photo.title),
+        description=_public(photo.description),
+        creator=_public(photo.creator),
+        rights=_public(photo.rights),
+        keywords=list(filter(None, map(_public, photo.keywords))),
     )
+
+
+def public_metadata(photo: Photo | None, embedded: Metadata) -> Metadata:
+    """What a public picture made from a file may say, given that file's record and its `embedded` metadata.
+
+    The record alone gives the words and the date, since it holds what people corrected or blanked. Only a
+    file that is in no library speaks for itself. There is never a position or a local path.
+    """
+    said = embedded
+    if photo:
+        said = Metadata(
+            title=photo.title,
+            caption=photo.description,
+            keywords=photo.keywords,
+            creator=photo.creator,
+            rights=rights_statement(photo),
+            date=certain_date(photo),
+            generated=photo.generated,
+        )
+    return Metadata(
+        title=_public(said.title),
+        caption=_public(said.caption),
+        keywords=list(filter(None, map(_public, said.keywords))),
+        creator=_public(said.creator),
+        rights=_public(said.rights),
+        date=said.date,
+        dpi=embedded.dpi,
+        credit=_public(embedded.credit),
+        source_type=embedded.source_type or (SourceType.ALTERED if said.generated else None),
+    )
+
+
+def rights_statement(photo: Photo) -> str:
+    """Its rights, with any standard statement that the catalogue keeps in a second column."""
+    links = (value for value in photo.extra.values() if _RIGHTS_LINK.fullmatch(value.strip()))
+    return " ".join(filter(None, [photo.rights, *links]))
 
 
 def certain_date(photo: Photo) -> str | None:
@@ -39,3 +73,7 @@ def certain_date(photo: Photo) -> str | None:
     if not (date and date.earliest and date.latest) or date.approximate:
         return None
     return next((date.earliest[:n] for n in (10, 7, 4) if date.earliest[:n] == date.latest[:n]), None)
+
+
+def _public(text: str | None) -> str | None:
+    return without_paths(text or "") or None

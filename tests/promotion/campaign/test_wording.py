@@ -3,10 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from veduta.promotion.campaign.brand import Brand
-from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of, statement_of
+from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
 from veduta.promotion.campaign.words import hashtag, is_gone_by, write_words
 from veduta.readers.dates.period import DateRange
 from veduta.store.entities import Entity, Fact
+from veduta.store.public import rights_statement
 
 
 def photo(**fields):
@@ -71,7 +72,7 @@ def test_rights_that_do_not(statement):
 
 def test_a_statement_in_a_second_column_counts():
     assert not allows_reuse(
-        statement_of(photo(extra={"status": "http://rightsstatements.org/vocab/InC/1.0/"}))
+        rights_statement(photo(extra={"status": "http://rightsstatements.org/vocab/InC/1.0/"}))
     )
 
 

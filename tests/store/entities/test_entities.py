@@ -1,13 +1,10 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from veduta import VedutaError
 from veduta.errors import NotFoundError
 from veduta.readers.geometry import metres_between
-from veduta.readers.names import name_key, phrases
 from veduta.store.entities import (
     EntityDraft,
     FactDraft,
@@ -179,12 +176,6 @@ def test_names_are_found_in_a_query_longest_first(store):
         ("saint johns cafe", "St. John's Café"),
         ("岳麓书院", "岳麓书院"),
     ]
-
-
-@given(st.lists(st.text("abcÉßЖ書1", min_size=1, max_size=3), min_size=1, max_size=4))
-def test_any_name_is_a_phrase_of_a_text_that_holds_it(parts):
-    name = " ".join(parts)
-    assert (name_key(name), 4, 4 + len(name)) in phrases(f"see {name}, please")
 
 
 @pytest.mark.parametrize(

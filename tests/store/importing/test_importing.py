@@ -30,9 +30,9 @@ FAMILIES = (
 
 
 @pytest.fixture
-def filled(archive):
-    archive.file("a.jpg", "b.jpg", "c.jpg")
-    return archive
+def filled(stub_library):
+    stub_library.file("a.jpg", "b.jpg", "c.jpg")
+    return stub_library
 
 
 def facts(entity):
@@ -90,18 +90,18 @@ def test_ids_that_name_files_make_a_table_of_pictures(filled):
     assert (filled["a.jpg"].title, filled.entities()) == ("Snow", {})
 
 
-def test_one_file_named_like_a_building_does_not(archive):
-    archive.file("barn.jpg")
-    archive.load(BUILDINGS)
-    assert len(archive.entities()) == 2
+def test_one_file_named_like_a_building_does_not(stub_library):
+    stub_library.file("barn.jpg")
+    stub_library.load(BUILDINGS)
+    assert len(stub_library.entities()) == 2
 
 
-def test_identical_files_keep_what_both_rows_say(archive):
-    archive.file("a.jpg", "b.jpg", picture="same")
-    archive.load("file,title,date,building\na.jpg,Snow,n.d.,Old Main\nb.jpg,Blizzard,1923,Library\n")
-    photo = archive["a.jpg"]
+def test_identical_files_keep_what_both_rows_say(stub_library):
+    stub_library.file("a.jpg", "b.jpg", picture="same")
+    stub_library.load("file,title,date,building\na.jpg,Snow,n.d.,Old Main\nb.jpg,Blizzard,1923,Library\n")
+    photo = stub_library["a.jpg"]
     assert (photo.title, photo.date.text, photo.entities) == ("Snow", "1923", ["Library", "Old Main"])
-    assert archive.found_by("blizzard") == ["a.jpg"]
+    assert stub_library.found_by("blizzard") == ["a.jpg"]
 
 
 def test_the_catalogue_beats_the_scanner_even_when_it_knows_no_date(filled):
@@ -246,3 +246,21 @@ def test_add_describes_real_photos_and_search_finds_them(veduta, library, tmp_pa
     assert run.code == 0
     assert "z.jpg (row 3)" in run.out + run.err
     assert veduta("search", "Sommerpalast", "--json").json[0]["entities"] == ["Foxiang-Turm"]
+
+
+@pytest.mark.parametrize(
+    ("header", "shown", "withheld"),
+    [
+        ("public", "1", "0"),
+        ("published", "1.0", "0.0"),
+        ("o:is_public", "true", "false"),
+        ("publicationStatus", "Published", "Draft"),
+        ("Communicable", "oui", "non"),
+        ("公開可否", "可", "不可"),
+    ],
+)
+def test_what_the_catalogue_does_not_publish_is_private(stub_library, header, shown, withheld):
+    stub_library.file("a.jpg", "b.jpg", "c.jpg")
+    report = stub_library.load(f"file,{header}\na.jpg,{shown}\nb.jpg,{withheld}\nc.jpg,\n")
+    assert [stub_library[name].private for name in ("a.jpg", "b.jpg", "c.jpg")] == [False, True, False]
+    assert header in report.problems[0]

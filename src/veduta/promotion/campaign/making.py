@@ -17,7 +17,7 @@ from veduta.promotion.campaign.lighting import UNNOTICED, Lit, light_anchor
 from veduta.promotion.campaign.preview import write_preview
 from veduta.promotion.campaign.prints import is_postcard
 from veduta.promotion.campaign.records import Campaign, Post
-from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of, statement_of
+from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
 from veduta.promotion.campaign.words import Words, is_gone_by, write_words
 from veduta.promotion.generate.anchors import choose_anchors
 from veduta.promotion.request import Request
@@ -29,7 +29,7 @@ from veduta.store.database import Store
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import Entity, entities_called, find_entity
 from veduta.store.photos import Photo
-from veduta.store.public import certain_date, words_without_paths
+from veduta.store.public import public_metadata, rights_statement, words_without_paths
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def _design(
     refused = []
 
     def cleared(photo: Photo) -> bool:
-        if not (allowed := is_own(photo, brand.own) or allows_reuse(statement_of(photo))):
+        if not (allowed := is_own(photo, brand.own) or allows_reuse(rights_statement(photo))):
             refused.append(photo)
         return allowed
 
@@ -122,7 +122,7 @@ def _design(
             log.info(
                 "%s: passed over %d whose rights do not allow this use (%r). "
                 "If they are yours, put their creator or holder under `own` in the settings.",
-                *(entity.name, len(refused), statement_of(refused[0])[:80]),
+                *(entity.name, len(refused), rights_statement(refused[0])[:80]),
             )
     # A photograph of the site after the building's end shows something else.
     anchors = [photo for photo in anchors if not is_gone_by(entity, photo)] or anchors
@@ -161,7 +161,7 @@ def _notes(design: _Design, lit: Lit, brand: Brand) -> list[str]:
             )
     if is_gone_by(design.entity, photo):
         notes.append(f"{photo.path.name} is dated after {design.entity.name} was gone: check what it shows.")
-    statement = statement_of(photo)
+    statement = rights_statement(photo)
     if not is_own(photo, brand.own):
         if not statement:
             notes.append(f"{photo.path.name} states no rights: make sure that you may use it.")
@@ -227,15 +227,8 @@ def _write(
     )
 
 
-def _metadata(own: Metadata, photo: Photo, words: Words) -> Metadata:
+def _metadata(embedded: Metadata, photo: Photo, words: Words) -> Metadata:
     """The library's description of the photograph, under the campaign's headline."""
-    date = certain_date(photo)
-    return replace(
-        own,
-        title=" ".join(words.headline.split()),
-        caption=photo.description or photo.title or words.alt_text,
-        keywords=photo.keywords,
-        creator=photo.creator,
-        rights=statement_of(photo) or None,
-        date=own.date if date and (own.date or "").startswith(date) else date,
-    )
+    public = public_metadata(photo, embedded)
+    caption = public.caption or public.title or words.alt_text
+    return replace(public, title=" ".join(words.headline.split()), caption=caption)

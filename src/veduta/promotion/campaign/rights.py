@@ -32,7 +32,6 @@ _ATTRIBUTION = re.compile(
 _OTHER_OPEN = re.compile(
     r"open government licen[cs]e|licence ouverte|(unsplash|pexels) licen[cs]e", re.IGNORECASE
 )
-_LINK = re.compile(r"https?://(?:www\.)?(?:rightsstatements|creativecommons)\.org/\S+")
 # What comes just before a holder's name. One that is only to be contacted, or thanked, holds nothing.
 _BEFORE_HOLDER = re.compile(
     r"""(?: \b(?:copyright|holder|reserved|held\sby|owned\sby)\b | © | \(c\) | / | ^ )
@@ -40,12 +39,6 @@ _BEFORE_HOLDER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SHORT_NOTICE = 60
-
-
-def statement_of(photo: Photo) -> str:
-    """Its rights, with any standard statement that the catalogue keeps in a second column."""
-    links = (value for value in photo.extra.values() if _LINK.fullmatch(value.strip()))
-    return " ".join(filter(None, [photo.rights, *links]))
 
 
 def is_own(photo: Photo, own: Sequence[str]) -> bool:

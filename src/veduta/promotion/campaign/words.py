@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from veduta.promotion.campaign.brand import Brand
-from veduta.promotion.campaign.rights import author_of, licence_of, statement_of
+from veduta.promotion.campaign.rights import author_of, licence_of
 from veduta.readers.names import name_key, phrases, without_brackets
 from veduta.store.entities import Entity
 from veduta.store.photos import Photo
-from veduta.store.public import without_paths
+from veduta.store.public import rights_statement, without_paths
 
 # The facts that are fit for the public, each as phrases for the relations that state it, best first.
 # Any other (a valuation, a keeper's note, a telephone number) is never printed.
@@ -194,7 +194,7 @@ def _credit(photo: Photo, say: _Translator) -> str:
             if (date.earliest or "")[:4] == date.latest[:4] and not date.approximate
             else date.text
         )
-    source = ", ".join(filter(None, [author_of(photo), when, licence_of(statement_of(photo))]))
+    source = ", ".join(filter(None, [author_of(photo), when, licence_of(rights_statement(photo))]))
     if not source:
         return say.phrase("Photo altered with AI")
     return f"{say.phrase('Photo: {}', source)} · {say.phrase('Altered with AI')}"

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice, pairwise
 
 from veduta.errors import VedutaError
-from veduta.readers.catalogues import headings
+from veduta.readers import headings
 from veduta.readers.catalogues.files import is_url, names_picture
 from veduta.readers.dates import parse_date, says_no_date
 from veduta.readers.tables import Table, parse_coordinate, parse_position

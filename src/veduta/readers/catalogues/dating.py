@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from veduta.readers.catalogues import headings
+from veduta.readers import headings
 from veduta.readers.catalogues.columns import Roles
 from veduta.readers.dates import DateColumn, parse_date, says_no_date
 from veduta.readers.dates.period import DIGITAL_CAMERAS, DateRange

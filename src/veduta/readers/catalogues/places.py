@@ -1,20 +1,16 @@
 """Rows that are not about one picture: places, which become entities, and groups, which describe members."""
 
-import re
 from collections import defaultdict
 
-from veduta.readers.catalogues import headings
+from veduta.readers import headings
 from veduta.readers.catalogues.columns import Roles
-from veduta.readers.catalogues.records import Record, split_list
-from veduta.readers.graphs.drafts import EntityDraft, FactDraft
-from veduta.readers.graphs.fields import role_of
-from veduta.readers.names import identity, spaced
-from veduta.readers.tables import plain_text
+from veduta.readers.catalogues.records import Record
+from veduta.readers.drafts import EntityDraft, FactDraft
+from veduta.readers.entity_rows import Cell, entity_from_row
+from veduta.readers.fields import role_of
 
 _NOT_FACTS = ("file", "photo_id", "id", "parent", "title", "latitude", "longitude", "position", "approximate")
-_LONGEST_LIST_ITEM = 80
 _MAX_DEPTH = 20
-_NAME_AND_REMARK = re.compile(r"([^()]+?) ?\([^()]+\)\.?")
 
 
 def describes_places(header: list[str], roles: Roles) -> bool:
@@ -44,49 +40,33 @@ def draft_entity(record: Record, roles: Roles) -> EntityDraft | None:
         (cell for cell in _cells(record, roles, "category") if not headings.cell_is(cell, "groups")), None
     )
     skipped = {header for role in _NOT_FACTS for header in roles.get(role, ())}
-    facts = [
-        fact
+    other_cells = [
+        Cell(header, cell, is_prose=header in roles.get("description", ()))
         for header, cell in record.cells.items()
         if header not in skipped
         and cell not in (name, category)
         and not headings.has_word(header, "plumbing")
-        for fact in _facts(
-            header, plain_text(cell, keep_links=True), is_prose=header in roles.get("description", ())
-        )
     ]
-    if record.parent:
-        facts.append(FactDraft("part of", record.parent, record.parent))
-    other_names = [each for cell in _cells(record, roles, "other_names") for each in split_list(cell)]
     position = record.fields.get("position")
     # Without an id, the position keeps two lodges apart.
     key = next(iter(record.ids), f"{name} at {position[0]:.4f}, {position[1]:.4f}" if position else None)
     ids = [cell for header, cell in record.cells.items() if header == "item" or role_of(header) == "same as"]
-    return EntityDraft(
-        name, key, other_names, category, position, facts, list(filter(None, map(identity, ids)))
+    draft = entity_from_row(
+        name,
+        key,
+        other_names=_cells(record, roles, "other_names"),
+        category=category,
+        position=position,
+        ids=ids,
+        other_cells=other_cells,
     )
+    if record.parent:
+        draft.facts.append(FactDraft("part of", record.parent, record.parent))
+    return draft
 
 
 def _cells(record: Record, roles: Roles, role: str) -> list[str]:
     return [record.cells[header] for header in roles.get(role, ()) if header in record.cells]
-
-
-def _facts(header: str, cell: str, is_prose: bool) -> list[FactDraft]:
-    # A Wikidata query calls a column "architectLabel", and writes a bare year as its first of January.
-    relation = spaced(re.sub(r" \(\d+\)$|(?<=[a-z])Label$", "", header).strip(" *")).lower()
-    values = split_list(re.sub(r"(?:-01-01)?T00:00:00Z$", "", cell))
-    is_cut = any(value.count("(") != value.count(")") for value in values)
-    if is_prose or is_cut or any(len(value) > _LONGEST_LIST_ITEM for value in values):
-        values = [cell]
-    facts = []
-    for value in values:
-        if not headings.key(value) or headings.cell_is(value, "unknown"):
-            continue
-        # In "G.W. Babcock (Walla Walla)" the town is no part of the name, and not where the building is.
-        if headings.has_word(header, "people") and (person := _NAME_AND_REMARK.fullmatch(value)):
-            facts += [FactDraft(relation, person[1]), FactDraft(f"{relation} note", value)]
-        else:
-            facts.append(FactDraft(relation, value))
-    return facts
 
 
 def apply_parents(records: list[Record], roles: Roles, problems: list[str]) -> None:

@@ -2,9 +2,9 @@
 
 import re
 
-from veduta.readers.catalogues import headings
+from veduta.readers import headings
 from veduta.readers.catalogues.columns import Roles
-from veduta.readers.graphs.drafts import Position
+from veduta.readers.drafts import Position
 from veduta.readers.tables import Table, parse_position
 
 _NEGATIVE = {

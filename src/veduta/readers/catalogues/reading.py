@@ -8,11 +8,11 @@ from veduta.errors import VedutaError
 from veduta.readers.catalogues.columns import DATE_ORDERS, Roles, assign_roles, check_choices
 from veduta.readers.catalogues.dating import mark_undated_prints
 from veduta.readers.catalogues.files import telling_endings
-from veduta.readers.catalogues.headings import is_heading
 from veduta.readers.catalogues.places import apply_parents, describes_places, draft_entity
 from veduta.readers.catalogues.records import Record, RecordReader
 from veduta.readers.dates.period import DateRange
-from veduta.readers.graphs.drafts import EntityDraft
+from veduta.readers.drafts import EntityDraft
+from veduta.readers.headings import is_heading
 from veduta.readers.tables import Grids, Table, read_table
 
 

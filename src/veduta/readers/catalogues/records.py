@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from veduta.readers.catalogues import headings
+from veduta.readers import headings
 from veduta.readers.catalogues.columns import Roles
 from veduta.readers.catalogues.dating import Dater
 from veduta.readers.catalogues.files import is_url, references
 from veduta.readers.catalogues.positions import Locator
-from veduta.readers.graphs.drafts import EntityDraft
+from veduta.readers.drafts import EntityDraft
 from veduta.readers.tables import Row, Table, plain_text
 
 _LIST = re.compile(r"[;|\n；]")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from veduta.errors import VedutaError
+from veduta.readers.drafts import EntityDraft, Reading
+from veduta.readers.fields import draft_from_fields, role_of, tell_apart
 from veduta.readers.geometry import geojson_position, geojson_vertices
-from veduta.readers.graphs.drafts import EntityDraft, Reading
-from veduta.readers.graphs.fields import draft_from_fields, role_of, tell_apart
 from veduta.readers.graphs.osm import INTEREST, LANDMARK, draft_from_tags
 from veduta.readers.names import spaced, words
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from veduta.readers.drafts import EntityDraft, FactDraft, Reading
 from veduta.readers.geometry import geojson_position
-from veduta.readers.graphs.drafts import EntityDraft, FactDraft, Reading
 from veduta.readers.names import spaced
 from veduta.readers.tables import plain_text
 

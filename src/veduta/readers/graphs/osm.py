@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from veduta.errors import VedutaError
+from veduta.readers.drafts import EntityDraft, FactDraft, Position, Reading
 from veduta.readers.geometry import middle
-from veduta.readers.graphs.drafts import EntityDraft, FactDraft, Position, Reading
 from veduta.readers.names import identity, name_key, spaced
 
 OSM = "https://www.openstreetmap.org/"

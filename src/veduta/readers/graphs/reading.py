@@ -9,11 +9,11 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from veduta.errors import NotFoundError, VedutaError
-from veduta.readers.graphs.drafts import Reading
+from veduta.readers.drafts import Reading
 from veduta.readers.graphs.geojson import is_geojson, read_geojson
 from veduta.readers.graphs.iiif import is_manifest, read_manifest
 from veduta.readers.graphs.osm import read_osm
-from veduta.readers.graphs.sheets import EntityReader, read_sheet
+from veduta.readers.graphs.sheets import read_sheet
 
 MAX_GRAPH_BYTES = 100 * 2**20  # unpacked; RDF and JSON are held in memory whole
 MAX_MAP_BYTES = 500 * 2**20
@@ -21,14 +21,12 @@ _SHEETS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods")
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*\{)|\xff\xfe\s*[{\[]')
 
 
-def read_knowledge(path: Path, read_entities: EntityReader) -> Reading:
+def read_knowledge(path: Path) -> Reading:
     """The things that a graph, map, manifest or spreadsheet describes."""
     if not path.is_file():
         raise NotFoundError(f"There is no file {path}.")
     try:
-        reading = (
-            read_sheet(path, read_entities) if path.suffix.lower() in _SHEETS else _read_by_content(path)
-        )
+        reading = read_sheet(path) if path.suffix.lower() in _SHEETS else _read_by_content(path)
     except (OSError, EOFError, zlib.error, RecursionError) as error:
         raise VedutaError(f"{path.name} cannot be read: {error}.") from error
     if not reading.drafts and not any("vocabulary" in problem for problem in reading.problems):

@@ -1,14 +1,14 @@
 """Spreadsheets of triples (subject, relation, object) or of entities (one to a row)."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 from veduta.errors import VedutaError
-from veduta.readers.graphs.drafts import EntityDraft, Reading
-from veduta.readers.graphs.fields import draft_from_fields, link_by_name, role_of
+from veduta.readers.catalogues import read_entities
+from veduta.readers.drafts import EntityDraft, Reading
+from veduta.readers.fields import draft_from_fields, link_by_name, role_of
 from veduta.readers.names import name_key
-from veduta.readers.tables import Grids, Row, Table, plain_text, read_grids, read_table
+from veduta.readers.tables import Row, Table, plain_text, read_grids, read_table
 
 _SUBJECT = (
     "subject head s h subjekt sujet sujeto soggetto onderwerp podmiot 主語 主语 from entity name source"
@@ -25,11 +25,7 @@ _OBJECT = (
 _TRIPLE = [[name_key(each) for each in headers.split()] for headers in (_SUBJECT, _RELATION, _OBJECT)]
 
 
-EntityReader = Callable[[Path, Grids], list[EntityDraft]]
-"""Reads a table of entities. The catalogue has one, so --graph and --metadata read a table alike."""
-
-
-def read_sheet(path: Path, read_entities: EntityReader) -> Reading:
+def read_sheet(path: Path) -> Reading:
     grids = read_grids(path)
     table = read_table(path, _is_heading, grids)
     keys = [name_key(header) for header in table.header]

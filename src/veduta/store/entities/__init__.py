@@ -1,6 +1,6 @@
 """The knowledge graph of a library: entities, their names and their facts."""
 
-from veduta.readers.graphs.drafts import EntityDraft, FactDraft
+from veduta.readers.drafts import EntityDraft, FactDraft
 from veduta.store.entities.changes import merge_entities, rename_entity, undo_entity_change
 from veduta.store.entities.importing import GraphReport, import_graph
 from veduta.store.entities.lookup import (

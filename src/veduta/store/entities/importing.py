@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.readers.graphs.drafts import EntityDraft
+from veduta.readers.drafts import EntityDraft
 from veduta.store.database import Store
 from veduta.store.entities.saving import save_entities
 
@@ -26,10 +26,9 @@ def import_graph(store: Store, path: Path) -> GraphReport:
 
     A file that cannot be read raises VedutaError and changes nothing.
     """
-    from veduta.readers.catalogues import read_entities
     from veduta.readers.graphs.reading import read_knowledge
 
-    reading = read_knowledge(path, read_entities)
+    reading = read_knowledge(path)
     store.create()
     source = path.resolve()
     with store.transaction():

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from veduta.errors import NotFoundError
-from veduta.readers.graphs.drafts import Position
+from veduta.readers.drafts import Position
 from veduta.readers.names import name_key
 from veduta.store.database import Store
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from veduta.readers.drafts import EntityDraft, Position
 from veduta.readers.geometry import metres_between
-from veduta.readers.graphs.drafts import EntityDraft, Position
 from veduta.readers.names import name_key, without_brackets
 
 SAME_PLACE = 300.0  # metres: one source marks a college's gate, another the middle of its grounds

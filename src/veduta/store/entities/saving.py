@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from veduta.errors import VedutaError
-from veduta.readers.graphs.drafts import BY_NAME, EntityDraft
+from veduta.readers.drafts import BY_NAME, EntityDraft
 from veduta.readers.names import name_key, short_forms
 from veduta.store.database import Store
 from veduta.store.descriptions import refresh

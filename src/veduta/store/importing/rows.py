@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from veduta.readers.catalogues import Catalogue, headings
+from veduta.readers import headings
+from veduta.readers.catalogues import Catalogue
 from veduta.readers.catalogues.records import Record
 from veduta.store.importing.matching import Match, Names
 

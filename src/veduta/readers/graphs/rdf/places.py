@@ -6,8 +6,8 @@ from collections import Counter
 from rdflib import Literal
 from rdflib.term import Node
 
+from veduta.readers.drafts import Position
 from veduta.readers.geometry import position_of, wkt_position
-from veduta.readers.graphs.drafts import Position
 from veduta.readers.graphs.rdf import terms
 from veduta.readers.graphs.rdf.graph import Graph
 

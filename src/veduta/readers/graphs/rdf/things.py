@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from rdflib import RDF, BNode, Literal
 from rdflib.term import Node
 
-from veduta.readers.graphs.drafts import EntityDraft, FactDraft, Reading
+from veduta.readers.drafts import EntityDraft, FactDraft, Reading
 from veduta.readers.graphs.rdf import terms
 from veduta.readers.graphs.rdf.graph import Graph
 from veduta.readers.graphs.rdf.parsing import LOCAL, Triple

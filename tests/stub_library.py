@@ -8,7 +8,7 @@ from veduta import Library
 from veduta.store.importing import import_catalogue, link_waiting_rows
 
 
-class Archive:
+class StubLibrary:
     def __init__(self, folder):
         self.folder = folder
         self.library = Library(folder / "library")
@@ -39,9 +39,6 @@ class Archive:
     def load(self, text, name="catalogue.csv", **options):
         return import_catalogue(self.store, self.write(text, name), **options)
 
-    def inspect(self, text, **options):
-        return self.library.inspect(self.write(text), **options)
-
     def __getitem__(self, name):
         return self.library.photo(self.folder / name)
 
@@ -54,7 +51,7 @@ class Archive:
 
 
 @pytest.fixture
-def archive(tmp_path):
-    archive = Archive(tmp_path.resolve())
-    yield archive
-    archive.library.close()
+def stub_library(tmp_path):
+    stub_library = StubLibrary(tmp_path.resolve())
+    yield stub_library
+    stub_library.library.close()

@@ -1,12 +1,13 @@
-"""From labelled values (a feature's properties, a subject's triples) to an entity."""
+"""The roles of labelled values (a feature's properties, a subject's triples), and links between things."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from veduta.readers.drafts import EntityDraft, FactDraft, Position
+from veduta.readers.entity_rows import Cell, entity_from_row
 from veduta.readers.geometry import position_of, wkt_position
-from veduta.readers.graphs.drafts import EntityDraft, FactDraft, Position
-from veduta.readers.names import identity, is_web_address, name_key, spaced
+from veduta.readers.names import name_key
 from veduta.readers.tables import parse_position, plain_text
 
 # Within a role, earlier labels win.
@@ -34,23 +35,11 @@ _ROLE_OF = {
     for role, labels in _ROLES.items()
     for rank, label in enumerate(labels.split(", "))
 }
-_NOTHING = re.compile(
-    r"(?:date )?unknown|unbekannt|inconnu|desconocido|n/a|none|null|n\.d\.|\W*", re.IGNORECASE
-)
 _PROSE = re.compile(r"descri|note|histor|comment|summary|beschreibung", re.IGNORECASE)
-_SEPARATOR = re.compile(r"[;|](?![^()]*\))")
 
 
 def role_of(label: str) -> str | None:
     return _ROLE_OF.get(name_key(label), (None, 0))[0]
-
-
-def values_in(label: str, cell: str) -> list[str]:
-    """A cell may list several values, unless it is prose. "Unknown" is no value."""
-    text = plain_text(cell.strip())
-    whole = _PROSE.search(label) or len(text) > 250 or is_web_address(text)
-    parts = [text] if whole else [part.strip() for part in _SEPARATOR.split(text)]
-    return [part for part in parts if not _NOTHING.fullmatch(part)]
 
 
 def draft_from_fields(fields: Iterable[tuple[str, str]], name: str | None = None) -> EntityDraft | None:
@@ -64,27 +53,24 @@ def draft_from_fields(fields: Iterable[tuple[str, str]], name: str | None = None
         return plain_text(by_role[role].pop(0)[1]) if by_role[role] else ""
 
     def take_all(role: str) -> list[str]:
-        return [value for label, cell in by_role.pop(role, []) for value in values_in(label, cell)]
+        return [cell for _, cell in by_role.pop(role, [])]
 
     name = name or take("name")
     if not name:
         return None
-    draft = EntityDraft(name, take("key") or None, take_all("other name"), take("category") or None)
-    draft.same_as = [found for each in (draft.key or "", *take_all("same as")) if (found := identity(each))]
+    key, category = take("key") or None, take("category") or None
+    other_names, ids = take_all("other name"), [key or "", *take_all("same as")]
     north, east, both = (
         [cell for _, cell in by_role[role]] for role in ("latitude", "longitude", "position")
     )
-    draft.position = _position(*north[:1], *east[:1]) or _position(*both[:1])
+    position = _position(*north[:1], *east[:1]) or _position(*both[:1])
     # A coordinate that cannot be read stays as a fact, where it can be seen.
-    used = {"plumbing", "latitude", "longitude", "position"} if draft.position else {"plumbing"}
+    used = {"plumbing", "latitude", "longitude", "position"} if position else {"plumbing"}
     left = {field for role, group in by_role.items() if role not in used for field in group}
-    draft.facts = [
-        FactDraft(spaced(label), value)
-        for label, cell in filled
-        if (label, cell) in left
-        for value in values_in(label, cell)
-    ]
-    return draft
+    cells = [Cell(label, cell, bool(_PROSE.search(label))) for label, cell in filled if (label, cell) in left]
+    return entity_from_row(
+        name, key, other_names=other_names, category=category, position=position, ids=ids, other_cells=cells
+    )
 
 
 def tell_apart(drafts: list[EntityDraft]) -> None:

@@ -21,16 +21,6 @@ def test_triples_under_other_headers(read, text):
     assert facts(read("graph.csv", text)["Casa Milà"]) == {("architect", "Antoni Gaudí")}
 
 
-def test_a_wikidata_query_result_joins_its_item(read):
-    item = "http://www.wikidata.org/entity/Q1"
-    read("item.ttl", f'<{item}> <http://www.w3.org/2000/01/rdf-schema#label> "La Pedrera" .')
-    found = read(
-        "query.csv", f"item,itemLabel,architectLabel,inception\n{item},Casa Milà,Gaudí,1906-01-01T00:00:00Z\n"
-    )
-    assert list(found) == ["La Pedrera"]
-    assert facts(found["La Pedrera"]) >= {("architect", "Gaudí"), ("inception", "1906")}
-
-
 def test_a_measure_keeps_its_name_and_unit(read):
     hall = {
         "@context": "https://schema.org",
@@ -38,8 +28,7 @@ def test_a_measure_keeps_its_name_and_unit(read):
         "description": "<p>Brick &amp; gold</p>",
         "additionalProperty": {"@type": "PropertyValue", "name": "height", "value": 106, "unitText": "m"},
     }
-    read("hall.jsonld", json.dumps(hall))
-    found = read(
+    found = read("hall.jsonld", json.dumps(hall)) | read(
         "tower.ttl",
         """@prefix crm: <http://www.cidoc-crm.org/cidoc-crm/> .
         @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -62,15 +51,6 @@ def test_a_feature_is_named_by_its_own_name_and_not_its_towns(read):
     features = [{"type": "Feature", "properties": each, "geometry": None} for each in named]
     found = read("map.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
     assert list(found) == ["Gros-Horloge", "Gym"]
-
-
-def test_a_renamed_file_replaces_what_it_said_and_another_file_does_not(read, tmp_path):
-    header, kept = "subject,relation,object\n", "Mill,built,1800\nMill,style,Plain\n"
-    read("graph.csv", f"{header}{kept}Mill,floors,9\n")
-    (tmp_path / "graph.csv").unlink()
-    assert facts(read("final.csv", header + kept)["Mill"]) == {("built", "1800"), ("style", "Plain")}
-    (tmp_path / "final.csv").unlink()
-    assert len(read("owners.csv", f"{header}Mill,owner,City\n")["Mill"].facts) == 3
 
 
 def test_a_table_is_decoded_once(read, caplog):

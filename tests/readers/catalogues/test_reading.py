@@ -28,13 +28,13 @@ def ends(record):
         "파일명,제목,촬영일,촬영자",
     ],
 )
-def test_headers_in_many_languages(archive, header):
-    found = archive.inspect(f"{header}\na.jpg,Mine,1890,Carleton Watkins\n")
+def test_headers_in_many_languages(inspect, header):
+    found = inspect(f"{header}\na.jpg,Mine,1890,Carleton Watkins\n")
     assert found.columns == dict(zip(("file", "title", "date", "creator"), header.split(","), strict=True))
 
 
-def test_contents_decide_where_headers_say_nothing(archive):
-    found = archive.inspect(
+def test_contents_decide_where_headers_say_nothing(inspect):
+    found = inspect(
         "rhif,llun,teitl,pryd,gogledd,dwyrain\n"
         "1901,a.tif,Y castell,c. 1910,53.1393,-4.2769\n"
         "1902,b.tif,Yr harbwr,1923,53.1421,-4.2731\n"
@@ -49,8 +49,8 @@ def test_contents_decide_where_headers_say_nothing(archive):
     }
 
 
-def test_columns_about_other_things_take_no_role(archive):
-    found = archive.inspect(
+def test_columns_about_other_things_take_no_role(inspect):
+    found = inspect(
         "file,Donor name,Date digitized,scan_date,year_built,image_thumb,Internal description\n"
         "a.jpg,The parish,2019-01-02,2019,1868,a_th.jpg,Ask before use\n"
     )
@@ -58,35 +58,35 @@ def test_columns_about_other_things_take_no_role(archive):
     assert len(found.records[0].extra) == 6
 
 
-def test_a_caption_is_the_title_only_where_there_is_no_other(archive):
-    assert archive.inspect("file,Légende\na.jpg,Façade\n").records[0].title == "Façade"
-    record = archive.inspect("file,Légende,Titre courant\na.jpg,Façade,Cathédrale\n").records[0]
+def test_a_caption_is_the_title_only_where_there_is_no_other(inspect):
+    assert inspect("file,Légende\na.jpg,Façade\n").records[0].title == "Façade"
+    record = inspect("file,Légende,Titre courant\na.jpg,Façade,Cathédrale\n").records[0]
     assert (record.title, record.description) == ("Cathédrale", "Façade")
 
 
-def test_the_day_that_a_record_was_made_does_not_date_its_photo(archive):
-    found = archive.inspect("file,Date,Date created,Date modified\na.jpg,,2009-01-02,2012-03-04\n")
+def test_the_day_that_a_record_was_made_does_not_date_its_photo(inspect):
+    found = inspect("file,Date,Date created,Date modified\na.jpg,,2009-01-02,2012-03-04\n")
     assert found.records[0].date is None
 
 
-def test_the_user_corrects_the_reading(archive):
+def test_the_user_corrects_the_reading(inspect):
     text = "file,title,words,date\na.jpg,IMG 1,Old Main,03/04/1923\n"
-    record = archive.inspect(text, columns={"title": "WORDS", "date_dmy": "date"}).records[0]
+    record = inspect(text, columns={"title": "WORDS", "date_dmy": "date"}).records[0]
     assert (record.title, ends(record), record.extra) == ("Old Main", ("1923-04-03",) * 2, {"title": "IMG 1"})
-    assert archive.inspect(text, columns={"date": ""}).records[0].date is None
+    assert inspect(text, columns={"date": ""}).records[0].date is None
     with pytest.raises(VedutaError, match="It has: file, title"):
-        archive.inspect(text, entity_column="building")
+        inspect(text, entity_column="building")
     with pytest.raises(VedutaError, match="no column role 'colour'"):
-        archive.inspect(text, columns={"colour": "words"})
+        inspect(text, columns={"colour": "words"})
 
 
-def test_the_entity_column_keeps_its_other_role(archive):
-    record = archive.inspect("file,title\na.jpg,Old Main\n", entity_column="title").records[0]
+def test_the_entity_column_keeps_its_other_role(inspect):
+    record = inspect("file,title\na.jpg,Old Main\n", entity_column="title").records[0]
     assert (record.title, record.entities) == ("Old Main", ["Old Main"])
 
 
-def test_doubts_name_their_row_and_keep_their_cell(archive):
-    found = archive.inspect(
+def test_doubts_name_their_row_and_keep_their_cell(inspect):
+    found = inspect(
         "file,date,latitude,longitude\na.jpg,03/04/1923,0,0\nb.jpg,wartime,142.0,9\nc.jpg,n.d.,,\n"
     )
     assert [problem[:19] for problem in found.problems] == [
@@ -111,30 +111,28 @@ def test_doubts_name_their_row_and_keep_their_cell(archive):
         ("Date (DD/MM/YYYY)", "03/04/1923", ("1923-04-03", "1923-04-03")),
     ],
 )
-def test_a_date_over_several_columns(archive, header, cells, expected):
-    assert ends(archive.inspect(f"file,{header}\na.jpg,{cells}\n").records[0]) == expected
+def test_a_date_over_several_columns(inspect, header, cells, expected):
+    assert ends(inspect(f"file,{header}\na.jpg,{cells}\n").records[0]) == expected
 
 
-def test_two_dates_that_disagree_are_reported(archive):
-    found = archive.inspect("file,Date Created,Standardized Date\na.jpg,Octobre 1978,1998-10\n")
+def test_two_dates_that_disagree_are_reported(inspect):
+    found = inspect("file,Date Created,Standardized Date\na.jpg,Octobre 1978,1998-10\n")
     assert ends(found.records[0]) == ("1978-10-01", "1978-10-31")
     assert "'1998-10'" in found.problems[0]
 
 
-def test_a_column_flags_approximate_dates(archive):
-    found = archive.inspect("file,date,date-is-approximate?\na.jpg,1939,Y\nb.jpg,1939,no\nc.jpg,1939,\n")
+def test_a_column_flags_approximate_dates(inspect):
+    found = inspect("file,date,date-is-approximate?\na.jpg,1939,Y\nb.jpg,1939,no\nc.jpg,1939,\n")
     assert [record.date.approximate for record in found.records] == [True, False, False]
 
 
-def test_both_coordinates_in_one_cell(archive):
-    found = archive.inspect(
-        'file,latitude,longitude,location\na.jpg,"46.7,-117.1",,\nb.jpg,,,"46.7,-117.1"\n'
-    )
+def test_both_coordinates_in_one_cell(inspect):
+    found = inspect('file,latitude,longitude,location\na.jpg,"46.7,-117.1",,\nb.jpg,,,"46.7,-117.1"\n')
     assert {(record.latitude, record.longitude) for record in found.records} == {(46.7, -117.1)}
 
 
-def test_lists_in_cells(archive):
-    found = archive.inspect(
+def test_lists_in_cells(inspect):
+    found = inspect(
         "file,subject,subject,tags,building\n"
         'a.jpg,farms; barns;,"Watkins, Carleton","snow, ice","Old Main; Moscow, Idaho"\n'
         'b.jpg,,,,"Old Main, Library"\nc.jpg,,,,Library\n'
@@ -146,14 +144,14 @@ def test_lists_in_cells(archive):
     ]
 
 
-def test_a_file_is_shown_by_as_much_of_its_path_as_tells_it_apart(archive):
+def test_a_file_is_shown_by_as_much_of_its_path_as_tells_it_apart(inspect):
     cells = [
         "/objects/a.jpg",
         "Plaza mayor. gif",
         "https://example.org/1/native.jpg",
         "https://example.org/2/native.jpg",
     ]
-    found = archive.inspect("\n".join(["file", *cells]))
+    found = inspect("\n".join(["file", *cells]))
     assert [record.file for record in found.records] == [
         "a.jpg",
         "Plaza mayor.gif",
@@ -162,8 +160,8 @@ def test_a_file_is_shown_by_as_much_of_its_path_as_tells_it_apart(archive):
     ]
 
 
-def test_prose_is_not_taken_for_a_catalogue(veduta, archive):
-    run = veduta("inspect", archive.write("Dear colleagues\nThe scans are on the drive\n"))
+def test_prose_is_not_taken_for_a_catalogue(veduta, write):
+    run = veduta("inspect", write("Dear colleagues\nThe scans are on the drive\n"))
     assert run.code == 2
     assert "does not look like a catalogue" in run.err
 
@@ -190,6 +188,6 @@ def test_inspect_prints_the_reading_and_writes_nothing(veduta, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["c.csv"]
 
 
-def test_inspect_imports_no_torch(archive):
+def test_inspect_imports_no_torch(write):
     script = "import sys, veduta; veduta.Library().inspect(sys.argv[1]); sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script, archive.write("file\na.jpg\n")]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script, write("file\na.jpg\n")]).returncode == 0

@@ -87,7 +87,7 @@ def test_geojson_is_longitude_first_and_namesakes_stay_apart(read):
         [("listed", "yes")],
     )
     assert (found["Ateneum"].category, found["Ateneum"].position) == ("museum", (60.17, 24.944))
-    assert (read.report.entities, len(read.report.problems)) == (4, 1)
+    assert (len({draft.reference for draft in read.last.drafts}), len(read.last.problems)) == (4, 1)
 
 
 @pytest.mark.parametrize(
@@ -135,17 +135,7 @@ def test_triples_with_or_without_a_header(read, header):
         (42.026, -93.648),
     )
     assert facts(main) == [("architect", "C.A. Dunham"), ("replaced by", "Beardshear Hall")]
-    assert main.facts[1].object_id == found["Beardshear Hall"].id
-
-
-def test_a_moved_and_corrected_file_replaces_what_it_said(read, tmp_path):
-    read("graph.csv", TRIPLES)
-    (tmp_path / "graph.csv").unlink()
-    (tmp_path / "moved").mkdir()
-
-    found = read("moved/graph.csv", TRIPLES.replace("Proudfoot & Bird", "Proudfoot and Bird"))
-
-    assert facts(found["Beardshear Hall"]) == [("architect", "Proudfoot and Bird")]
+    assert main.facts[1].object_key == found["Beardshear Hall"].reference
 
 
 def test_a_table_of_entities_links_its_rows_by_name(read):
@@ -159,7 +149,7 @@ def test_a_table_of_entities_links_its_rows_by_name(read):
     theatre = found["Neues Theater"]
     assert (theatre.category, theatre.position) == ("Theater", (51.3403, 12.3811))
     assert facts(theatre) == [("architekt", "Langhans"), ("architekt", "Dost"), ("nachfolger", "Opernhaus")]
-    assert (theatre.facts[2].object_id, found["Opernhaus"].facts) == (found["Opernhaus"].id, [])
+    assert (theatre.facts[2].object_key, found["Opernhaus"].facts) == (found["Opernhaus"].reference, [])
 
 
 def test_a_version_2_manifest_takes_titles_from_its_ranges(read):
@@ -200,3 +190,25 @@ def test_a_version_3_manifest_places_its_canvases(read):
         "Bronze": (34.08, -118.47),
         "Laocoön": None,
     }
+
+
+def test_a_row_is_the_same_entity_in_a_table_and_on_a_map(read):
+    row = {
+        "name": "Old Main",
+        "Architect": "G. Babcock (Walla Walla); Dunham",
+        "Wings": "North (1871; rebuilt); South",
+        "Opened": "1868-01-01T00:00:00Z",
+        "Cost": "sconosciuto",
+    }
+    table = read("halls.tsv", "\t".join(row) + "\n" + "\t".join(row.values()))["Old Main"]
+    feature = read("halls.geojson", collection((row, [])))["Old Main"]
+
+    assert table == feature
+    assert facts(table) == [
+        ("architect", "G. Babcock"),
+        ("architect note", "G. Babcock (Walla Walla)"),
+        ("architect", "Dunham"),
+        ("wings", "North (1871; rebuilt)"),
+        ("wings", "South"),
+        ("opened", "1868"),
+    ]

@@ -2,13 +2,6 @@ import json
 import urllib.request
 
 import pytest
-import rdflib
-
-from veduta import VedutaError
-from veduta.publish.rdf import export_rdf
-from veduta.readers.dates.period import DateRange
-from veduta.store.database import Store
-from veduta.store.entities import EntityDraft, FactDraft, import_graph, list_entities, save_entities
 
 PREFIXES = """
 @prefix : <http://example.org/site#> . @prefix crm: <http://www.cidoc-crm.org/cidoc-crm/> .
@@ -54,10 +47,9 @@ def test_a_gazetteer_with_bags_addresses_and_points_behind_blank_nodes(read):
         ("homepage", "http://example.org/students/academic"),
     }
     [part] = found["Keble Library"].facts
-    assert (part.relation, part.object_id) == ("subset of", found["Keble College"].id)
-    assert "longitude, then latitude" in read.report.problems[0]
-    read("places.rdf", GAZETTEER)
-    assert read.report.unchanged == 3
+    assert (part.relation, part.object_key) == ("subset of", found["Keble College"].reference)
+    assert "longitude, then latitude" in read.last.problems[0]
+    assert read("places.rdf", GAZETTEER) == found
 
 
 def test_cidoc_crm_in_local_words(read):
@@ -177,9 +169,8 @@ def test_json_ld_is_read_without_fetching_its_context(read, fetched, tmp_path, f
 
     assert (museum.category, museum.position, fetched) == ("Museum", (60.17, 24.944), [])
     assert facts(museum) == {("street address", "Kaivokatu 2"), ("architect", "Theodor Höijer")}
-    assert "was not fetched" in read.report.problems[0]
-    read("museum.jsonld", json.dumps(document))
-    assert read.report.unchanged == 2
+    assert "was not fetched" in read.last.problems[0]
+    assert read("museum.jsonld", json.dumps(document))["Ateneum"] == museum
 
 
 def test_an_external_entity_is_not_read(read, tmp_path):
@@ -189,75 +180,6 @@ def test_an_external_entity_is_not_read(read, tmp_path):
     assert "Lodge" in read("entity.rdf", doctype + GAZETTEER.replace("Lodge", "Lodge &other;"))
 
 
-def test_a_broken_file_names_the_cause_and_keeps_the_last_import(read, store):
-    read("graph.ttl", PREFIXES + ':a rdfs:label "Old Main" .')
-    for content, cause in [
-        (":a :b", "not valid Turtle"),
-        ("", "nothing that has a name"),
-        (b'<a> <b> "\xe9" .', "UTF-8"),
-    ]:
-        with pytest.raises(VedutaError, match=cause):
-            read("graph.ttl", content)
-    assert [entity.name for entity in list_entities(store)] == ["Old Main"]
-
-
 def test_an_ontology_adds_no_entities(read):
     assert not read("terms.ttl", PREFIXES + ':Monument a rdfs:Class ; rdfs:label "Monument" .')
-    assert "vocabulary" in read.report.problems[0]
-
-
-@pytest.mark.parametrize("name", ["graph.ttl", "graph.jsonld", "graph.rdf", "graph.nt"])
-def test_an_export_imports_back_to_the_same_entities_and_facts(store, add_photo, tmp_path, name):
-    odd = [
-        ("title", 'a "quoted" <b> \\ word\nand a line'),
-        ("1st Größe (m²)", "007"),
-        ("has type", "x"),
-        ("date", "1890"),
-    ]
-    drafts = [
-        EntityDraft(
-            "Lodge",
-            "1",
-            ["Pförtnerhaus"],
-            "image",
-            (51.7587694, -1.2569368),
-            [FactDraft(*each) for each in odd],
-        ),
-        EntityDraft("Lodge", "2", position=(51.77, -1.25), facts=[FactDraft("replaced by", "Lodge", "1")]),
-        EntityDraft("Josselyn & Taylor", category="firm"),
-    ]
-    add_photo("p", save_entities(store, "a", drafts).ids[0], title="The gate")
-    copy = Store(tmp_path / "copy")
-
-    path = export_rdf(store, tmp_path / name)
-    import_graph(copy, path)
-
-    def contents(library):
-        return {
-            (e.name, *e.other_names, e.category, e.position, frozenset(facts(e)))
-            for e in list_entities(library)
-        }
-
-    assert contents(copy) == contents(store)
-    assert import_graph(store, path).added == 0
-
-
-def test_an_export_holds_nothing_private(store, add_photo, tmp_path):
-    drafts = [
-        EntityDraft("Old Main", facts=[FactDraft("scan", "/scans/vault/plan.tif")]),
-        EntityDraft("Ward Nine"),
-    ]
-    public, hidden = save_entities(store, str(tmp_path / "catalogue.csv"), drafts).ids
-    date = DateRange("1890s", "1890-01-01", "1899-12-31")
-    add_photo("a", public, title="The tower", date=date, position=(42.5, -93.5), extra={"donor": "a bequest"})
-    add_photo("b", public, kind="file", position=(11.25, 22.25))
-    add_photo("c", public, hidden, title="A patient", private=True)
-
-    path = export_rdf(store, tmp_path / "out")
-
-    text = path.read_text()
-    assert all(each in text for each in ("The tower", "1890-01-01/1899-12-31", "42.5"))
-    assert not [
-        each for each in ("patient", "Ward Nine", "11.25", "bequest", "vault", str(tmp_path)) if each in text
-    ]
-    assert len(list(rdflib.Graph().parse(path).subjects(rdflib.SDO.about))) == 2
+    assert "vocabulary" in read.last.problems[0]

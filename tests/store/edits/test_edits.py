@@ -10,10 +10,10 @@ b.jpg,Lawn,1931,,Library,
 
 
 @pytest.fixture
-def library(archive):
-    archive.file("a.jpg", "box/b.jpg", "box/c.jpg")
-    archive.load(SHEET)
-    return archive.library
+def library(stub_library):
+    stub_library.file("a.jpg", "box/b.jpg", "box/c.jpg")
+    stub_library.load(SHEET)
+    return stub_library.library
 
 
 def state(library):
@@ -42,11 +42,11 @@ def test_each_edit_takes_effect_and_is_undone_without_a_trace(library, edit, fie
     assert state(library) == before
 
 
-def test_search_text_follows_an_edit_and_its_undoing(library, archive):
+def test_search_text_follows_an_edit_and_its_undoing(library, stub_library):
     library.edit("a.jpg", Edit(title="Frost"))
-    assert (archive.found_by("frost"), archive.found_by("snow")) == (["a.jpg"], [])
+    assert (stub_library.found_by("frost"), stub_library.found_by("snow")) == (["a.jpg"], [])
     library.undo()
-    assert (archive.found_by("frost"), archive.found_by("snow")) == ([], ["a.jpg"])
+    assert (stub_library.found_by("frost"), stub_library.found_by("snow")) == ([], ["a.jpg"])
 
 
 @pytest.mark.parametrize(
@@ -120,9 +120,9 @@ def test_a_chain_of_links_renames_and_merges_unwinds_step_by_step(library):
         assert state(library) == before
 
 
-def test_undoing_a_merge_sorts_out_photos_imported_since(library, archive):
+def test_undoing_a_merge_sorts_out_photos_imported_since(library, stub_library):
     library.merge_entities("Library", "Old Main")
-    archive.load(SHEET + "c.jpg,Stacks,,,Library,\n", "second.csv")
+    stub_library.load(SHEET + "c.jpg,Stacks,,,Library,\n", "second.csv")
     library.undo()
     assert [photo.entities for photo in library.photos()] == [["Old Main"], ["Library"], ["Library"]]
 
@@ -134,8 +134,8 @@ def test_undo_passes_over_a_photo_that_was_removed(library):
     assert (library.photo("b.jpg").title, library.photo("b.jpg").entities) == ("Lawn", ["Library"])
 
 
-def test_the_commands(veduta, library, archive):
-    run = veduta("edit", archive.folder / "box", "missing.jpg", "--private", "--date", "1920s", "--json")
+def test_the_commands(veduta, library, stub_library):
+    run = veduta("edit", stub_library.folder / "box", "missing.jpg", "--private", "--date", "1920s", "--json")
     assert (run.code, [(each["private"], each["date"]["latest"]) for each in run.json]) == (
         1,
         [(True, "1929-12-31")] * 2,

@@ -46,8 +46,8 @@ def test_abbreviations_for_about_are_no_month_or_decade(text):
         ("Taken from;Year", "the tower;1910", (1910, 1910)),
     ],
 )
-def test_dates_over_several_columns(archive, header, cells, expected):
-    [record] = archive.inspect(f"file;title;{header}\na.jpg;Mill;{cells}\n").records
+def test_dates_over_several_columns(inspect, header, cells, expected):
+    [record] = inspect(f"file;title;{header}\na.jpg;Mill;{cells}\n").records
     assert years(record.date) == expected
 
 
@@ -64,43 +64,25 @@ def test_dates_over_several_columns(archive, header, cells, expected):
         ("Larghezza;Altezza", "18,005;24,010", (None, None)),
     ],
 )
-def test_hemisphere_and_order_may_stand_outside_the_cell(archive, header, cells, expected):
-    record = archive.inspect(f"file;{header}\na.jpg;{cells}\n").records[0]
+def test_hemisphere_and_order_may_stand_outside_the_cell(inspect, header, cells, expected):
+    record = inspect(f"file;{header}\na.jpg;{cells}\n").records[0]
     assert (record.latitude, record.longitude) == expected
 
 
-def test_an_o_that_nothing_explains_is_reported(archive):
-    found = archive.inspect("file;latitude;longitude\na.jpg;40°30'N;3°45'O\n")
+def test_an_o_that_nothing_explains_is_reported(inspect):
+    found = inspect("file;latitude;longitude\na.jpg;40°30'N;3°45'O\n")
     assert found.records[0].longitude is None and "east or west" in found.problems[0]
 
 
-@pytest.mark.parametrize(
-    ("header", "shown", "withheld"),
-    [
-        ("public", "1", "0"),
-        ("published", "1.0", "0.0"),
-        ("o:is_public", "true", "false"),
-        ("publicationStatus", "Published", "Draft"),
-        ("Communicable", "oui", "non"),
-        ("公開可否", "可", "不可"),
-    ],
-)
-def test_what_the_catalogue_does_not_publish_is_private(archive, header, shown, withheld):
-    archive.file("a.jpg", "b.jpg", "c.jpg")
-    report = archive.load(f"file,{header}\na.jpg,{shown}\nb.jpg,{withheld}\nc.jpg,\n")
-    assert [archive[name].private for name in ("a.jpg", "b.jpg", "c.jpg")] == [False, True, False]
-    assert header in report.problems[0]
+def test_a_year_of_publication_is_no_flag(inspect):
+    assert "public" not in inspect("file,published\na.jpg,1910\nb.jpg,n.d.\n").columns
 
 
-def test_a_year_of_publication_is_no_flag(archive):
-    assert "public" not in archive.inspect("file,published\na.jpg,1910\nb.jpg,n.d.\n").columns
-
-
-def test_lists_as_omeka_and_atom_write_them(archive):
-    [record] = archive.inspect("file,subject,eventActors\na.jpg,Mills^^Rivers,Alinari|NULL\n").records
+def test_lists_as_omeka_and_atom_write_them(inspect):
+    [record] = inspect("file,subject,eventActors\na.jpg,Mills^^Rivers,Alinari|NULL\n").records
     assert (record.keywords, record.creator) == (["Mills", "Rivers"], "Alinari")
 
 
-def test_a_colour_label_is_no_title(archive):
-    found = archive.inspect("File Name,Title,Caption,Label\na.jpg,,The mill,Red\nb.jpg,,The dam,Green\n")
+def test_a_colour_label_is_no_title(inspect):
+    found = inspect("File Name,Title,Caption,Label\na.jpg,,The mill,Red\nb.jpg,,The dam,Green\n")
     assert [record.title for record in found.records] == ["The mill", "The dam"]
