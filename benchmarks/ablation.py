@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.harness import arguments
 from benchmarks.splits import COLLECTIONS, SEEDS, bare_library, print_means, read_labels, split
 from veduta.heritage.model.examples import read_examples
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.heritage.model.graph import read_graph
 from veduta.heritage.model.tokens import encode, library_grids
 from veduta.heritage.model.training import Trainer
@@ -82,7 +82,7 @@ def main():
         examples = {example.photo_id: example for example in read_examples(store)}
         ids, meaning = load_embeddings(store, store.model, [photo.id for photo in labelled])
         sketches = dict(zip(ids, library_sketches(store, ids), strict=True))
-        single_looks = dict(zip(ids, sketch_looks(meaning, [photo_structure(store, ids)]), strict=True))
+        single_looks = dict(zip(ids, sketch_looks(meaning, [photo_features(store, ids)]), strict=True))
         for seed in SEEDS:
             taught, asked = (
                 [replace(examples[photo.id], shown=(library.entity(photo.entity).id,)) for photo in side]

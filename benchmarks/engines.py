@@ -16,7 +16,7 @@ from PIL import Image
 from benchmarks.harness import arguments
 from veduta.pretrained.compiled import CompiledTower
 from veduta.pretrained.encoders import squares
-from veduta.pretrained.names import MEANING_MODEL
+from veduta.pretrained.names import SIGLIP_MODEL
 from veduta.pretrained.towers import picture_tower
 
 Engine = Callable[[np.ndarray], np.ndarray]
@@ -49,7 +49,7 @@ def onnx_runtime(quantised: bool) -> Engine:
 
 
 def openvino() -> Engine:
-    tower = CompiledTower("picture_tower", MEANING_MODEL)
+    tower = CompiledTower("picture_tower", SIGLIP_MODEL)
     return lambda pixels: tower(pixels)[0]
 
 

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import arguments
 from benchmarks.splits import COLLECTIONS, SEEDS, bare_library, print_means, read_labels, split, teach
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.heritage.model.shared_space import unit
 from veduta.heritage.recognise.recogniser import current_recogniser
 from veduta.store.embeddings import load_embeddings
@@ -22,9 +22,9 @@ from veduta.store.embeddings import load_embeddings
 class Baselines:
     def __init__(self, store, labelled):
         ids = [photo.id for photo in labelled]
-        structure = photo_structure(store, ids)
+        structure = photo_features(store, ids)
         self.labelled, self.entities = labelled, np.array([photo.entity for photo in labelled])
-        self.vectors = [load_embeddings(store, store.model, ids)[1], unit(structure.summary)]
+        self.vectors = [load_embeddings(store, store.model, ids)[1], unit(structure.class_token)]
         patches, matched = unit(structure.patches.astype(np.float32)), np.zeros((len(ids), len(ids)))
         for row, own in enumerate(patches):
             cosines = patches[row:] @ own.T

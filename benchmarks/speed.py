@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.harness import VEDUTA, arguments, timed
 from veduta import Library
 from veduta.pretrained.encoders import embed_texts
-from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL
 from veduta.store.embeddings import load_embeddings
 
 PLAIN = (sys.executable, "-m", "benchmarks.plain")
@@ -80,9 +80,7 @@ def agreement(files: list[Path], labels: Path, folder: Path, vectors: Path) -> N
     entities = np.array([shown.get(file.name, "") for file in files])
     with Library(folder) as library, np.load(vectors) as saved:
         ids = [library.photo(file.name).id for file in files]
-        ours = [
-            load_embeddings(library.store, model, ids)[1] for model in (library.store.model, STRUCTURE_MODEL)
-        ]
+        ours = [load_embeddings(library.store, model, ids)[1] for model in (library.store.model, DINO_MODEL)]
         plain = [saved["meaning"], saved["structure"]]
     print(f"mean cosine with the float32 embedding: {(ours[0] * plain[0]).sum(1).mean():.4f}")
     for name, pair in (("veduta", ours), ("plain", plain)):

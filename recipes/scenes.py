@@ -19,7 +19,7 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from veduta.pretrained.encoders import embed_pictures, embed_texts, read_structure
+from veduta.pretrained.encoders import embed_pictures, embed_texts, extract_features
 from veduta.promotion.relight.field import REGIONS, SIDE, blur, region, resized
 from veduta.promotion.relight.lights import LIGHTS
 from veduta.promotion.relight.prompts import PHRASES, embed_phrases
@@ -134,7 +134,7 @@ def _files(data: Path) -> list[Path]:
 
 
 def _patches(files: list[Path]) -> Tensor:
-    return _cached("patches", files, lambda images: read_structure(images).patches.astype(np.float16))
+    return _cached("patches", files, lambda images: extract_features(images).patches.astype(np.float16))
 
 
 def _cached(name: str, files: list[Path], read: Callable[[list[Image.Image]], np.ndarray]) -> Tensor:

@@ -11,7 +11,7 @@ from recipes.restorer.pairs import Pair
 from veduta.heritage.restore.diffusion import SHIFTS, diffuse
 from veduta.heritage.restore.network import STRIDE, Restorer, bicubic, with_smoothings
 from veduta.heritage.restore.preservation import preservation_distance
-from veduta.pretrained.towers import structure_tower
+from veduta.pretrained.towers import dino_tower
 
 # Which places of a batch hold which scale.
 BATCH = {1: slice(0, 6), 2: slice(6, 7), 4: slice(7, 10)}
@@ -71,7 +71,7 @@ def batch_loss(
     loss += JUDGE_WEIGHT * F.smooth_l1_loss(reading.damage.mean((2, 3)), levels, beta=0.1)
     if preserve:
         with torch.no_grad():
-            reference = structure_tower().tokens(clean[:4])
-        restored = structure_tower().tokens(reading.repaired[:4])
+            reference = dino_tower().tokens(clean[:4])
+        restored = dino_tower().tokens(reading.repaired[:4])
         loss += PRESERVATION_WEIGHT * preservation_distance(restored, reference).mean()
     return loss

@@ -9,9 +9,9 @@ import transformers
 from PIL import Image
 
 from veduta.pretrained.eager import EagerTower
-from veduta.pretrained.encoders import embed_pictures, embed_texts, read_structure, squares
+from veduta.pretrained.encoders import embed_pictures, embed_texts, extract_features, squares
 from veduta.pretrained.hub import model_folder
-from veduta.pretrained.names import MEANING_MODEL, STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL, SIGLIP_MODEL
 
 
 def cosines(a, b):
@@ -22,7 +22,7 @@ def cosines(a, b):
 def test_embeddings_agree_with_plain_transformers(photos):
     images = [Image.open(photos / name) for name in ("a.jpg", "c.jpg")]
     texts = ["A domed library", "Eine Brücke über den Fluß, 1912", "图书馆", "very " * 90]
-    folder = model_folder(MEANING_MODEL)
+    folder = model_folder(SIGLIP_MODEL)
     inputs = transformers.AutoProcessor.from_pretrained(folder)(
         images=images,
         text=[text.lower() for text in texts],
@@ -38,18 +38,16 @@ def test_embeddings_agree_with_plain_transformers(photos):
 
 
 @torch.no_grad()
-def test_both_engines_read_structure_as_plain_transformers_does(photos):
+def test_both_engines_extract_features_as_plain_transformers_does(photos):
     images = [Image.open(photos / "a.jpg")]
     pixels = squares(images, "BICUBIC")
     mean, deviation = np.float32([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
-    network = transformers.AutoModel.from_pretrained(
-        model_folder(STRUCTURE_MODEL), attn_implementation="eager"
-    )
+    network = transformers.AutoModel.from_pretrained(model_folder(DINO_MODEL), attn_implementation="eager")
     plain = network(torch.from_numpy((pixels - mean) / deviation), output_attentions=True)
 
     for summary, patches, _, attention in (
-        vars(read_structure(images)).values(),
-        EagerTower("structure_tower", STRUCTURE_MODEL)(pixels),
+        vars(extract_features(images)).values(),
+        EagerTower("dino_tower", DINO_MODEL)(pixels),
     ):
         assert cosines(summary, plain.pooler_output) > 0.99
         assert cosines(patches, plain.last_hidden_state[:, 1:]).mean() > 0.99

@@ -35,7 +35,7 @@ print(found @ expected / np.linalg.norm(found) / np.linalg.norm(expected))
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="AVX2 is an x86 matter")
-@pytest.mark.parametrize("tower", ["picture_tower", "structure_tower"])
+@pytest.mark.parametrize("tower", ["picture_tower", "dino_tower"])
 def test_with_avx2_alone_all_blocks_but_the_first_run_in_bytes_and_agree_with_torch(photos, tower):
     command = [sys.executable, "-W", "ignore", "-c", AS_BYTES, tower, photos / "a.jpg"]
     layers, cosine = subprocess.check_output(command, env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}).split()

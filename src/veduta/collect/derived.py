@@ -8,8 +8,8 @@ from veduta.collect.filing import save_thumbnail
 from veduta.heritage.model.encoding import read_small, thumbnail_bytes
 from veduta.heritage.search.nearest import is_large
 from veduta.pictures import PictureError
-from veduta.pretrained.encoders import BATCH, embed_pictures, read_structure
-from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.pretrained.encoders import BATCH, embed_pictures, extract_features
+from veduta.pretrained.names import DINO_MODEL
 from veduta.progress import Progress, track
 from veduta.store.database import Store
 from veduta.store.descriptions import refresh
@@ -27,7 +27,7 @@ def embed_missing(store: Store, model: str, progress: Progress) -> int:
     for batch in track(in_batches(ids, BATCH), "Embedding", progress):
         images = [Image.open(store.thumbnail(each)) for each in batch]
         vectors = (
-            read_structure(images).summary if model == STRUCTURE_MODEL else embed_pictures(images, model)
+            extract_features(images).class_token if model == DINO_MODEL else embed_pictures(images, model)
         )
         save_embeddings(store, model, batch, vectors)
     return len(ids)

@@ -7,7 +7,7 @@ from pathlib import Path
 from veduta.collect.derived import embed_missing, mend_thumbnail, rebuild_text, update_index
 from veduta.errors import VedutaError
 from veduta.pictures import PictureError, cause_of, checksum
-from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL
 from veduta.progress import Progress, track
 from veduta.results import Failure
 from veduta.store.database import Store
@@ -49,7 +49,7 @@ def check(store: Store, progress: Progress) -> Checkup:
             failed.append(Failure(path, cause_of(error)))
         except PictureError as error:
             failed.append(Failure(path, str(error)))
-    embeddings = sum(embed_missing(store, model, progress) for model in (store.model, STRUCTURE_MODEL))
+    embeddings = sum(embed_missing(store, model, progress) for model in (store.model, DINO_MODEL))
     rebuild_text(store, ids, progress)
     shutil.rmtree(store.cache / "index", ignore_errors=True)
     update_index(store)

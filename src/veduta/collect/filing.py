@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from veduta.heritage.model.encoding import Reading
+from veduta.heritage.model.encoding import EncodedPhoto
 from veduta.heritage.model.features import cache_features
 from veduta.pictures import Metadata, PictureError, read_metadata
-from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL
 from veduta.readers.dates import parse_date
 from veduta.readers.dates.period import DateRange
 from veduta.store.database import Store
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 SAME_PICTURE = 0.95  # cosine of DINOv2 summaries
 
 
-def file_photo(store: Store, file: Sighting, reading: Reading, model: str) -> tuple[str, bool]:
+def file_photo(store: Store, file: Sighting, reading: EncodedPhoto, model: str) -> tuple[str, bool]:
     """Returns the photo's id, and whether it is new."""
     picture = reading.picture
     columns = {
@@ -49,8 +49,8 @@ def file_photo(store: Store, file: Sighting, reading: Reading, model: str) -> tu
             db.execute(f"INSERT INTO photos ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
             _stay_private(store, photo_id, file.path)
         record_file(store, photo_id, file)
-        save_embeddings(store, model, [photo_id], reading.meaning[None])
-        save_embeddings(store, STRUCTURE_MODEL, [photo_id], reading.structure[None])
+        save_embeddings(store, model, [photo_id], reading.embedding[None])
+        save_embeddings(store, DINO_MODEL, [photo_id], reading.descriptor[None])
         describe(store, photo_id, "file", "", embedded_fields(picture.metadata))
         refresh(store, [photo_id])
         # Before the commit: a crash may leave a stray file, but never a photo without its thumbnail.
@@ -95,7 +95,7 @@ def _date(text: str | None) -> DateRange | None:
     return None
 
 
-def _earlier_version(store: Store, reading: Reading) -> str | None:
+def _earlier_version(store: Store, reading: EncodedPhoto) -> str | None:
     """The photo whose record a changed file takes over.
 
     Cameras and scanners reuse file names, so what people wrote about one picture must not pass to another.
@@ -106,9 +106,10 @@ def _earlier_version(store: Store, reading: Reading) -> str | None:
     copies = store.db.execute("SELECT path FROM files WHERE photo_id = ?", (before,))
     if any(path != reading.path and path.is_file() for path in (Path(row["path"]) for row in copies)):
         return None
-    _, stored = load_embeddings(store, STRUCTURE_MODEL, [before])
+    _, stored = load_embeddings(store, DINO_MODEL, [before])
     for old in stored:
-        if old @ reading.structure >= SAME_PICTURE * np.linalg.norm(old) * np.linalg.norm(reading.structure):
+        new = reading.descriptor
+        if old @ new >= SAME_PICTURE * np.linalg.norm(old) * np.linalg.norm(new):
             return before
     worth_keeping = store.db.execute(
         "SELECT 1 FROM descriptions WHERE photo_id = ?1 AND kind != 'file' "

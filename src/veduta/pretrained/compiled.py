@@ -20,6 +20,7 @@ from veduta.pretrained.hub import derived_folder, digest, model_folder
 log = logging.getLogger(__name__)
 
 REVISION = 3  # Raise it when a tower's outputs or the conversion change.
+_CACHED_AS = {"dino_tower": "structure_tower"}  # the name on disk
 
 # Two threads that first touch a tensor's data together deadlock in OpenVINO's Python bindings.
 _bindings = threading.Lock()
@@ -79,7 +80,7 @@ class CompiledTower:
 
 
 def _converted(tower: str, model: str, machine: object) -> Path:
-    folder = derived_folder(model) / f"{tower}-{digest([REVISION, machine])}"
+    folder = derived_folder(model) / f"{_CACHED_AS.get(tower, tower)}-{digest([REVISION, machine])}"
     if folder.is_dir():
         return folder
     from filelock import FileLock

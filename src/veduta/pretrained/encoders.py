@@ -14,7 +14,7 @@ from safetensors import safe_open
 
 from veduta.pretrained.compiled import CompiledTower
 from veduta.pretrained.hub import model_folder
-from veduta.pretrained.names import MEANING_MODEL, SIDE, STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL, SIDE, SIGLIP_MODEL
 from veduta.pretrained.tokens import tokenize
 
 if TYPE_CHECKING:
@@ -22,30 +22,30 @@ if TYPE_CHECKING:
 
 BATCH = 16
 
-_loading = {tower: threading.Lock() for tower in ("picture_tower", "text_tower", "structure_tower")}
+_loading = {tower: threading.Lock() for tower in ("picture_tower", "text_tower", "dino_tower")}
 
 
 @dataclass(frozen=True)
-class Structure:
-    """DINOv2's reading of N whole pictures, each squeezed to a square so that patches map back onto it."""
+class DinoFeatures:
+    """DINOv2's tokens for N whole pictures, each squeezed to a square so that patches map back onto it."""
 
-    summary: np.ndarray  # (N, 384): the class token
-    patches: np.ndarray  # (N, 256, 384): the last layer, 16 × 16, row by row
+    class_token: np.ndarray  # (N, 384): the descriptor of the whole picture
+    patches: np.ndarray  # (N, 256, 384): the last layer's patch tokens, 16 × 16, row by row
     earlier: np.ndarray  # (N, 2, 64, 384): layers 6 and 9, pooled to 8 × 8
     attention: np.ndarray  # (N, 256): the class token's attention; each row sums to 1
 
 
-def embed_pictures(images: Sequence["Image"], model: str = MEANING_MODEL) -> np.ndarray:
+def embed_pictures(images: Sequence["Image"], model: str = SIGLIP_MODEL) -> np.ndarray:
     """Unit vectors (N, D) in the space that pictures share with text."""
     return _run("picture_tower", model, squares(images, "BILINEAR"))[0]
 
 
-def embed_texts(texts: Sequence[str], model: str = MEANING_MODEL) -> np.ndarray:
+def embed_texts(texts: Sequence[str], model: str = SIGLIP_MODEL) -> np.ndarray:
     """Unit vectors (N, D). Text past 64 tokens is cut."""
     return _run("text_tower", model, tokenize(texts, model))[0]
 
 
-def match_logits(cosines: np.ndarray, model: str = MEANING_MODEL) -> np.ndarray:
+def match_logits(cosines: np.ndarray, model: str = SIGLIP_MODEL) -> np.ndarray:
     """SigLIP's log-odds that a text captions a picture. Unlike cosines, they compare across models."""
     learned: dict[str, np.ndarray] = {}
     for file in model_folder(model).glob("*.safetensors"):
@@ -56,8 +56,8 @@ def match_logits(cosines: np.ndarray, model: str = MEANING_MODEL) -> np.ndarray:
     return cosines * np.exp(learned["logit_scale"]) + learned["logit_bias"]
 
 
-def read_structure(images: Sequence["Image"], model: str = STRUCTURE_MODEL) -> Structure:
-    return Structure(*_run("structure_tower", model, squares(images, "BICUBIC")))
+def extract_features(images: Sequence["Image"], model: str = DINO_MODEL) -> DinoFeatures:
+    return DinoFeatures(*_run("dino_tower", model, squares(images, "BICUBIC")))
 
 
 def squares(images: Sequence["Image"], resampling: str) -> np.ndarray:

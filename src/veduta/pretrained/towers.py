@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from veduta.pretrained.hub import load_frozen
-from veduta.pretrained.names import MEANING_MODEL, STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL, SIGLIP_MODEL
 
 EARLIER_LAYERS = (6, 9)
 
@@ -38,7 +38,7 @@ class TextTower(nn.Module):
         return F.normalize(self.network(tokens).pooler_output.float(), dim=-1)
 
 
-class StructureTower(nn.Module):
+class DinoTower(nn.Module):
     """DINOv2 on (B, 3, H, W) in [0, 1], sides multiples of 14; smaller pictures cost less."""
 
     mean: Tensor
@@ -55,7 +55,7 @@ class StructureTower(nn.Module):
         return self.network((pixels - self.mean) / self.std).last_hidden_state.float()
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The fields of `encoders.Structure`, for square pictures."""
+        """The fields of `encoders.DinoFeatures`, for square pictures."""
         output = self.network((pixels - self.mean) / self.std, output_hidden_states=True)
         states, last = output.hidden_states, output.last_hidden_state.float()
         earlier = [self._pooled(self.network.layernorm(states[layer])[:, 1:]) for layer in EARLIER_LAYERS]
@@ -77,15 +77,15 @@ class StructureTower(nn.Module):
 
 
 @cache
-def picture_tower(name: str = MEANING_MODEL) -> PictureTower:
+def picture_tower(name: str = SIGLIP_MODEL) -> PictureTower:
     return PictureTower(name).eval()
 
 
 @cache
-def text_tower(name: str = MEANING_MODEL) -> TextTower:
+def text_tower(name: str = SIGLIP_MODEL) -> TextTower:
     return TextTower(name).eval()
 
 
 @cache
-def structure_tower(name: str = STRUCTURE_MODEL) -> StructureTower:
-    return StructureTower(name).eval()
+def dino_tower(name: str = DINO_MODEL) -> DinoTower:
+    return DinoTower(name).eval()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from veduta.errors import NotFoundError, VedutaError
-from veduta.pretrained.names import MEANING_MODEL
+from veduta.pretrained.names import SIGLIP_MODEL
 from veduta.store.schema import migrate, pending_migrations
 from veduta.text import well_formed
 
@@ -94,7 +94,7 @@ class Store:
     @property
     def model(self) -> str:
         """The model that puts this library's pictures and text in one space."""
-        return (self.setting("model") if self.exists else None) or MEANING_MODEL
+        return (self.setting("model") if self.exists else None) or SIGLIP_MODEL
 
     def thumbnail(self, photo_id: str) -> Path:
         return self.folder / "thumbnails" / photo_id[:2] / f"{photo_id}.jpg"

@@ -12,7 +12,7 @@ from PIL import Image
 
 from veduta.heritage.model.features import pack
 from veduta.pictures import Picture, PictureError, read_picture
-from veduta.pretrained.encoders import embed_pictures, read_structure
+from veduta.pretrained.encoders import embed_pictures, extract_features
 from veduta.results import Failure
 
 THUMBNAIL_SIDE = 512
@@ -22,13 +22,13 @@ _whole_decoding = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedPhoto:
     path: Path
     picture: Picture  # its image is thumbnail-sized
     thumbnail: bytes
-    meaning: np.ndarray
-    structure: np.ndarray
-    features: bytes
+    embedding: np.ndarray  # from SigLIP
+    descriptor: np.ndarray  # the class token of DINOv2
+    features: bytes  # the patch tokens, packed for the cache
 
 
 def read_small(path: Path) -> Picture:
@@ -43,9 +43,9 @@ def thumbnail_bytes(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def read_batch(paths: Sequence[Path], model: str) -> list[Reading | Failure]:
+def read_batch(paths: Sequence[Path], model: str) -> list[EncodedPhoto | Failure]:
     """Each result carries its path, so a bad file cannot shift the others."""
-    results: list[Reading | Failure] = []
+    results: list[EncodedPhoto | Failure] = []
     pictures: dict[Path, Picture] = {}
     for path in paths:
         try:
@@ -54,9 +54,10 @@ def read_batch(paths: Sequence[Path], model: str) -> list[Reading | Failure]:
             results.append(Failure(path, str(error)))
     if pictures:
         images = [picture.image for picture in pictures.values()]
-        meanings, structure = embed_pictures(images, model), read_structure(images)
-        for (path, picture), meaning, summary, features in zip(
-            pictures.items(), meanings, structure.summary, pack(structure), strict=True
+        embeddings, dino = embed_pictures(images, model), extract_features(images)
+        for (path, picture), embedding, descriptor, features in zip(
+            pictures.items(), embeddings, dino.class_token, pack(dino), strict=True
         ):
-            results.append(Reading(path, picture, thumbnail_bytes(picture.image), meaning, summary, features))
+            thumbnail = thumbnail_bytes(picture.image)
+            results.append(EncodedPhoto(path, picture, thumbnail, embedding, descriptor, features))
     return results

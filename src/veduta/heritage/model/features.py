@@ -9,14 +9,14 @@ from PIL import Image
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from veduta.pretrained.encoders import BATCH, Structure, read_structure
+from veduta.pretrained.encoders import BATCH, DinoFeatures, extract_features
 from veduta.progress import Progress, silent
 from veduta.store.database import Store
 
 CACHED_PHOTOS = 10_000  # about 150 kB each
 
 
-def photo_structure(store: Store, photo_ids: Sequence[str], progress: Progress = silent) -> Structure:
+def photo_features(store: Store, photo_ids: Sequence[str], progress: Progress = silent) -> DinoFeatures:
     """Features in the order asked; the patch arrays are float16, 300 kB a photo, so ask in chunks.
 
     What the cache lacks is read from the thumbnail, so offline photos have features too.
@@ -26,22 +26,22 @@ def photo_structure(store: Store, photo_ids: Sequence[str], progress: Progress =
     for start in range(0, len(missing), BATCH):
         progress("Reading photos", start, len(missing))
         ids = missing[start : start + BATCH]
-        structure = read_structure([Image.open(store.thumbnail(each)) for each in ids])
-        for each, packed in zip(ids, pack(structure), strict=True):
+        features = extract_features([Image.open(store.thumbnail(each)) for each in ids])
+        for each, packed in zip(ids, pack(features), strict=True):
             cache_features(store, each, packed)
             found[each] = _unpack(packed)
     if missing:
         trim_cache(store)
     rows = [arrays for each in photo_ids if (arrays := found[each])]
-    return Structure(*(np.stack(column) for column in zip(*rows, strict=True)))
+    return DinoFeatures(*(np.stack(column) for column in zip(*rows, strict=True)))
 
 
-def pack(structure: Structure) -> list[bytes]:
+def pack(features: DinoFeatures) -> list[bytes]:
     """Each photo's features as a file's content: tokens in eight bits, with a scale per channel."""
     packed = []
-    for index, summary in enumerate(structure.summary):
-        arrays = {"summary": summary, "attention": structure.attention[index]}
-        for name, tokens in (("patches", structure.patches[index]), ("earlier", structure.earlier[index])):
+    for index, summary in enumerate(features.class_token):
+        arrays = {"summary": summary, "attention": features.attention[index]}
+        for name, tokens in (("patches", features.patches[index]), ("earlier", features.earlier[index])):
             scale = np.abs(tokens).max(axis=-2, keepdims=True).clip(1e-6) / 127
             arrays |= {name: np.rint(tokens / scale).astype(np.int8), f"{name}_scale": scale}
         packed.append(save(arrays))

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.heritage.model.saved import Arrays
-from veduta.pretrained.encoders import Structure
+from veduta.pretrained.encoders import DinoFeatures
 from veduta.progress import Progress, silent
 from veduta.store.database import Store
 
@@ -17,16 +17,16 @@ Grid = tuple[np.ndarray, np.ndarray]
 """Three layers of 8 × 8 tokens (N, 3, 64, W) as float16, and the attention on them (N, 64)."""
 
 
-def grid_of(structure: Structure) -> Grid:
-    last = _quarter(structure.patches.astype(np.float32)) / 4
-    tokens = np.concatenate([structure.earlier, last[:, None]], axis=1, dtype=np.float16)
-    return tokens, _quarter(structure.attention[..., None])[..., 0]
+def grid_of(features: DinoFeatures) -> Grid:
+    last = _quarter(features.patches.astype(np.float32)) / 4
+    tokens = np.concatenate([features.earlier, last[:, None]], axis=1, dtype=np.float16)
+    return tokens, _quarter(features.attention[..., None])[..., 0]
 
 
 def library_grids(store: Store, photo_ids: Sequence[str], progress: Progress = silent) -> Iterator[Grid]:
     for start in range(0, len(photo_ids), CHUNK):
         progress("Reading photos", start, len(photo_ids))
-        yield grid_of(photo_structure(store, photo_ids[start : start + CHUNK]))
+        yield grid_of(photo_features(store, photo_ids[start : start + CHUNK]))
 
 
 def encode(model: Arrays, grids: Iterable[Grid], culture_only: bool = False) -> np.ndarray:

@@ -9,7 +9,7 @@ from veduta.heritage.model.cached_embeddings import text_vectors
 from veduta.heritage.model.saved import load_part, trained
 from veduta.heritage.model.shared_space import unit, with_residual
 from veduta.heritage.model.tokens import encode, grid_of
-from veduta.pretrained.encoders import embed_pictures, read_structure
+from veduta.pretrained.encoders import embed_pictures, extract_features
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
 from veduta.store.entities import get_entity
@@ -36,7 +36,7 @@ def entity_vector(store: Store, entity_id: int) -> np.ndarray:
 
 def culture_features(store: Store, images: Sequence[Image.Image]) -> np.ndarray:
     """H14's encoder, as unit rows: SigLIP's embedding with the culture branch's residual, beside DINOv2's."""
-    meaning, structure = embed_pictures(images, store.model), read_structure(images)
+    meaning, structure = embed_pictures(images, store.model), extract_features(images)
     if model := trained(load_part(store, "recognition")):
         meaning = with_residual(model, meaning, encode(model, [grid_of(structure)], culture_only=True))
-    return unit(np.concatenate([unit(meaning), unit(structure.summary)], axis=1))
+    return unit(np.concatenate([unit(meaning), unit(structure.class_token)], axis=1))

@@ -14,10 +14,10 @@ from PIL import Image
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.heritage.model.shared_space import unit
 from veduta.heritage.model.tokens import SIDE
-from veduta.pretrained.encoders import Structure, read_structure
+from veduta.pretrained.encoders import DinoFeatures, extract_features
 from veduta.progress import Progress, silent
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
@@ -50,15 +50,15 @@ def salient_box(attention: np.ndarray, size: tuple[int, int]) -> tuple[int, int,
     return left, top, right, bottom
 
 
-def sketch_images(images: Sequence[Image.Image], meaning: np.ndarray, whole: Structure) -> list[Sketch]:
+def sketch_images(images: Sequence[Image.Image], meaning: np.ndarray, whole: DinoFeatures) -> list[Sketch]:
     boxes = [salient_box(each, image.size) for image, each in zip(images, whole.attention, strict=True)]
-    close = read_structure([image.crop(box) for image, box in zip(images, boxes, strict=True)])
+    close = extract_features([image.crop(box) for image, box in zip(images, boxes, strict=True)])
     return sketch_looks(meaning, [whole, close])
 
 
-def sketch_looks(meaning: np.ndarray, looks: Sequence[Structure]) -> list[Sketch]:
+def sketch_looks(meaning: np.ndarray, looks: Sequence[DinoFeatures]) -> list[Sketch]:
     sketches = []
-    for row, summary in enumerate(unit(np.sum([unit(look.summary) for look in looks], axis=0))):
+    for row, summary in enumerate(unit(np.sum([unit(look.class_token) for look in looks], axis=0))):
         attention = np.concatenate([look.attention[row] for look in looks])
         chosen = np.argsort(-attention, kind="stable")[:PATCHES]
         tokens = np.concatenate([look.patches[row] for look in looks], dtype=np.float32)[chosen]
@@ -80,7 +80,7 @@ def library_sketches(
         progress("Looking closer", start, len(missing))
         ids = missing[start : start + CHUNK]
         images = [Image.open(store.thumbnail(each)) for each in ids]
-        made = sketch_images(images, np.stack([meaning[each] for each in ids]), photo_structure(store, ids))
+        made = sketch_images(images, np.stack([meaning[each] for each in ids]), photo_features(store, ids))
         for each, sketch in zip(ids, made, strict=True):
             found[each] = sketch
             if keep:

@@ -12,7 +12,7 @@ from veduta.heritage.model.tokens import CHUNK, encode, grid_of, library_grids
 from veduta.heritage.recognise.calibration import NAMED, Weighing
 from veduta.heritage.recognise.descriptors import Sketch, library_sketches, sketch_images
 from veduta.heritage.recognise.evidence import Gallery
-from veduta.pretrained.encoders import embed_pictures, read_structure
+from veduta.pretrained.encoders import embed_pictures, extract_features
 from veduta.progress import Progress, silent
 from veduta.store.database import Store
 from veduta.store.photos import get_photos
@@ -52,7 +52,7 @@ class Recogniser:
         self.gallery = Gallery(examples, sketches, self.model)
 
     def name_images(self, images: Sequence[Image.Image], years: Sequence[float | None]) -> list[Naming]:
-        whole = read_structure(images)
+        whole = extract_features(images)
         sketches = sketch_images(images, embed_pictures(images, self.store.model), whole)
         codes = list(encode(self.model, [grid_of(whole)])) if self.model else [None] * len(images)
         return [self._name(*each, refused=[]) for each in zip(sketches, codes, years, strict=True)]

@@ -10,7 +10,7 @@ from veduta.heritage.model.tokens import SIDE
 from veduta.heritage.recognise.evidence import learned_saliency
 from veduta.heritage.recognise.recogniser import Naming
 from veduta.pictures import new_file
-from veduta.pretrained.encoders import read_structure
+from veduta.pretrained.encoders import extract_features
 from veduta.store.database import Store
 
 HEIGHT = 512
@@ -19,7 +19,7 @@ GAP = 12
 
 def saliency_map(store: Store, image: Image.Image) -> np.ndarray:
     """(16, 16) over the whole picture, with 1 at the peak. Before `learn` it is DINOv2's own attention."""
-    whole, model = read_structure([image]), trained(load_part(store, "recognition"))
+    whole, model = extract_features([image]), trained(load_part(store, "recognition"))
     saliency = learned_saliency(model, whole.patches[0], whole.attention[0])
     return (saliency / saliency.max()).reshape(SIDE, SIDE)
 

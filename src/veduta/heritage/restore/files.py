@@ -13,7 +13,7 @@ from veduta.heritage.restore.pixels import NO_CULTURE, blend_with_original, over
 from veduta.heritage.restore.records import Restored, Settings
 from veduta.pictures import MAX_PIXELS, Page, PictureError, Provenance, SourceType, read_pages, write_archival
 from veduta.pretrained.encoders import embed_texts
-from veduta.pretrained.names import MEANING_MODEL
+from veduta.pretrained.names import SIGLIP_MODEL
 from veduta.progress import Progress, silent
 from veduta.results import Failure
 from veduta.store.database import Store
@@ -64,7 +64,7 @@ def _restore_file(store: Store, job: Job, progress: Progress) -> Restored:
 def culture_of(store: Store, photo: Photo | None) -> np.ndarray:
     """e and d of H15: what the catalogue says the photo shows, and its words."""
     culture = NO_CULTURE.copy()
-    if photo is None or store.model != MEANING_MODEL:  # the network knows no other model's vectors
+    if photo is None or store.model != SIGLIP_MODEL:  # the network knows no other model's vectors
         return culture
     if photo.entities:
         culture[0] = entity_vector(store, entities_called(store, photo.entities[0])[0].id)

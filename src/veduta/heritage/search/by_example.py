@@ -9,7 +9,7 @@ from veduta.heritage.search import Filters
 from veduta.heritage.search.filters import condition_of
 from veduta.heritage.search.hits import Hit, best_hits, check_limit
 from veduta.heritage.search.nearest import nearest
-from veduta.pretrained.names import STRUCTURE_MODEL
+from veduta.pretrained.names import DINO_MODEL
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
 from veduta.store.photos import find_photo
@@ -22,11 +22,11 @@ def search_like(store: Store, picture: str, *, limit: int = 20, filters: Filters
     """SigLIP finds the same kind of scene, DINOv2 the very same building: the score is their mean."""
     check_limit(limit)
     where = condition_of(store, filters)
-    meaning, structure = _vectors(store, picture)
-    near = nearest(store, meaning, max(CANDIDATES, limit), where)
+    embedding, descriptor = _vectors(store, picture)
+    near = nearest(store, embedding, max(CANDIDATES, limit), where)
     scores = dict(zip(near.ids, near.cosines.tolist(), strict=True))
-    for photo_id, other in zip(*load_embeddings(store, STRUCTURE_MODEL, near.ids), strict=True):
-        alike = structure @ other / (np.linalg.norm(structure) * np.linalg.norm(other))
+    for photo_id, other in zip(*load_embeddings(store, DINO_MODEL, near.ids), strict=True):
+        alike = descriptor @ other / (np.linalg.norm(descriptor) * np.linalg.norm(other))
         scores[photo_id] = min(1.0, (scores[photo_id] + alike) / 2)
     return best_hits(store, {each: score for each, score in scores.items() if score >= RESEMBLES}, limit)
 
@@ -37,19 +37,19 @@ def _vectors(store: Store, picture: str) -> tuple[np.ndarray, np.ndarray]:
     if path.is_dir():
         raise VedutaError(f"{path} is a folder. Give one picture to resemble.")
     if path.is_file():
-        from veduta.heritage.model.encoding import Reading, read_batch
+        from veduta.heritage.model.encoding import EncodedPhoto, read_batch
 
         (reading,) = read_batch([path], store.model)
-        if not isinstance(reading, Reading):
+        if not isinstance(reading, EncodedPhoto):
             raise VedutaError(f"{path}: {reading.reason}")
-        return reading.meaning, reading.structure
+        return reading.embedding, reading.descriptor
     try:
         photo = find_photo(store, picture)
     except NotFoundError:
         raise NotFoundError(f"{picture!r} is neither a file nor a photo in the library.") from None
-    meaning, structure = (
-        load_embeddings(store, model, [photo.id])[1] for model in (store.model, STRUCTURE_MODEL)
+    embedding, descriptor = (
+        load_embeddings(store, model, [photo.id])[1] for model in (store.model, DINO_MODEL)
     )
-    if not (len(meaning) and len(structure)):
+    if not (len(embedding) and len(descriptor)):
         raise VedutaError("That photo has no embedding. Rebuild it with: veduta doctor")
-    return meaning[0], structure[0]
+    return embedding[0], descriptor[0]

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from veduta.heritage.model.vectors import entity_vector
 from veduta.pretrained.encoders import embed_texts
-from veduta.pretrained.names import MEANING_MODEL
+from veduta.pretrained.names import SIGLIP_MODEL
 from veduta.promotion.adapter.conditions import VISUAL, Conditions
 from veduta.promotion.relight.field import region
 from veduta.promotion.relight.lights import light_table
@@ -40,9 +40,7 @@ def place_conditions(store: Store, entity_id: int | None, radius: float = RADIUS
         return known
     entity = get_entity(store, entity_id)
     # The adapter lives in the default model's space; a library on another model has the name to offer.
-    vector = (
-        entity_vector(store, entity_id) if store.model == MEANING_MODEL else embed_texts([entity.name])[0]
-    )
+    vector = entity_vector(store, entity_id) if store.model == SIGLIP_MODEL else embed_texts([entity.name])[0]
     known = replace(known, entity=torch.tensor(vector, dtype=torch.float32)[None])
     if not (centre := entity.position):
         return known

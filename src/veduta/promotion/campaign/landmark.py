@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import torch
 
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.pictures import read_picture
 from veduta.promotion.campaign.borders import picture_area
 from veduta.promotion.campaign.cropping import Subject, find_subject
@@ -17,7 +17,7 @@ from veduta.store.photos import Photo
 
 def locate_landmark(store: Store, photo: Photo) -> Subject:
     """Where DINOv2 looks, on buildings before anything else, and never on people."""
-    structure = photo_structure(store, [photo.id])
+    structure = photo_features(store, [photo.id])
     regions = find_regions(torch.from_numpy(structure.patches))
     sky, building, person = (region(regions, name)[0, 0].numpy() for name in ("sky", "building", "person"))
     attention = structure.attention[0].astype(np.float32).reshape(sky.shape)

@@ -10,7 +10,7 @@ import torch
 from PIL import Image
 
 from veduta.errors import NotFoundError, VedutaError
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.heritage.search.by_text import search_text
 from veduta.heritage.search.filters import Condition
 from veduta.heritage.search.full_text import with_words
@@ -74,7 +74,7 @@ def choose_anchors(
 
     short = np.argsort(-merit - _standard(vectors @ vectors.mean(0)), kind="stable")[: max(SHORTLIST, count)]
     photos = get_photos(store, [ids[index] for index in short])
-    summaries = photo_structure(store, [photo.id for photo in photos]).summary
+    summaries = photo_features(store, [photo.id for photo in photos]).class_token
     summaries /= np.linalg.norm(summaries, axis=1, keepdims=True)
     alike = summaries @ summaries.T
     # Nearest views, not the mean of all: a building has several typical sides.

@@ -4,8 +4,8 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from veduta.heritage.model.features import photo_structure
-from veduta.pretrained.names import MEANING_MODEL
+from veduta.heritage.model.features import photo_features
+from veduta.pretrained.names import SIGLIP_MODEL
 from veduta.promotion.relight.field import SIDE, region, resized
 from veduta.promotion.relight.lights import Light, light_table, measured
 from veduta.promotion.relight.scene import find_regions
@@ -23,7 +23,7 @@ LEAST_SKY = 0.2
 def real_skies(store: Store, light: Light) -> Tensor:
     """(N, 9): the three stops of each sky."""
     shipped = measured(light, "skies")
-    if not store.exists or store.model != MEANING_MODEL:
+    if not store.exists or store.model != SIGLIP_MODEL:
         return shipped
     rows = store.db.execute(
         "SELECT id FROM photos WHERE NOT (monochrome OR generated OR private) ORDER BY number LIMIT ?",
@@ -36,7 +36,7 @@ def real_skies(store: Store, light: Light) -> Tensor:
     best = [ids[index] for index in fit.argsort(descending=True)[:TAKEN] if fit[index] > CLEARLY]
     if not (best := [each for each in best if store.thumbnail(each).is_file()]):
         return shipped
-    regions = resized(find_regions(torch.from_numpy(photo_structure(store, best).patches)), SIDE)
+    regions = resized(find_regions(torch.from_numpy(photo_features(store, best).patches)), SIDE)
     stops, _ = measure_sky(
         rgb_to_lab(to_tensor([Image.open(store.thumbnail(each)) for each in best], SIDE)), regions
     )

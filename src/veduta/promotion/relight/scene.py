@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from veduta.pretrained.device import fast_precision
-from veduta.pretrained.towers import structure_tower
+from veduta.pretrained.towers import dino_tower
 from veduta.promotion.relight.field import REGIONS, SIDE, blur, region, resized
 from veduta.vision.colour import rgb_to_lab, to_tensor
 from veduta.vision.prints import is_print
@@ -65,7 +65,7 @@ class Scene:
         side = PATCH * self.patches_a_side
         square = self.working.resize((side, side), Image.Resampling.BICUBIC)
         with torch.no_grad(), fast_precision():
-            return structure_tower().tokens(to_tensor([square], side))[:, 1:]
+            return dino_tower().tokens(to_tensor([square], side))[:, 1:]
 
     @cached_property
     def matte(self) -> Matte | None:

@@ -10,7 +10,7 @@ from PIL import Image
 from safetensors.torch import load_file
 from torch import Tensor
 
-from veduta.pretrained.towers import structure_tower
+from veduta.pretrained.towers import dino_tower
 from veduta.promotion.rewards.equations import geography_reward, preference_reward, realism_reward, scaled
 from veduta.promotion.taste.grades import effect_of
 from veduta.promotion.taste.preference import evidence_of
@@ -76,7 +76,7 @@ def _allowing_for_age(realism: Tensor, prints: Tensor) -> Tensor:
 
 
 def probe_features(pictures: Tensor) -> Tensor:
-    tokens = structure_tower().tokens(reduced(pictures))
+    tokens = dino_tower().tokens(reduced(pictures))
     return torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], 1)
 
 
@@ -85,7 +85,7 @@ def layout_features(pictures: Tensor) -> Tensor:
     grey = luma(reduced(pictures))
     spread, mean = torch.std_mean(grey, (2, 3), keepdim=True)
     standard = 0.45 + 0.22 * (grey - mean) / (spread + 0.01)
-    return F.normalize(structure_tower().tokens(standard.expand(-1, 3, -1, -1))[:, 1:], dim=2)
+    return F.normalize(dino_tower().tokens(standard.expand(-1, 3, -1, -1))[:, 1:], dim=2)
 
 
 def discriminate(pictures: Tensor) -> Tensor:

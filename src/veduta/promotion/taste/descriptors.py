@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from PIL import Image
 
-from veduta.pretrained.encoders import embed_pictures, embed_texts, read_structure
+from veduta.pretrained.encoders import embed_pictures, embed_texts, extract_features
 from veduta.promotion.taste.preference import evidence_of, preference_model, sample_pixels
 from veduta.promotion.taste.style import Descriptors
 from veduta.promotion.taste.texture import band_energies
@@ -29,7 +29,7 @@ def describe_taste(
     return Descriptors(
         colour=colour_vector(images),
         bands=np.mean([band_energies(image) for image in images], axis=0),
-        salient=salient_share(read_structure(some).attention).mean(keepdims=True),
+        salient=salient_share(extract_features(some).attention).mean(keepdims=True),
         picture=_unit_mean(embed_pictures(some)),
         text=embedding,
     )
@@ -44,7 +44,7 @@ def colour_vector(images: Sequence[Image.Image]) -> np.ndarray:
 
 
 def salient_share(attention: np.ndarray) -> np.ndarray:
-    """For each row of `Structure.attention`, the smallest share of the patches that draws 60 % of it."""
+    """For each row of `DinoFeatures.attention`, the smallest share of the patches that draws 60 % of it."""
     drawn = np.sort(attention, axis=1)[:, ::-1].cumsum(1)
     return (((drawn < 0.6).sum(1) + 1) / attention.shape[1]).astype(np.float32)
 

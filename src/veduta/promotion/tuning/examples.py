@@ -8,7 +8,7 @@ from PIL import Image
 from torch import Tensor
 
 from veduta.errors import VedutaError
-from veduta.heritage.model.features import photo_structure
+from veduta.heritage.model.features import photo_features
 from veduta.progress import Progress, track
 from veduta.promotion.adapter.conditions import Conditions
 from veduta.promotion.adapter.inputs import place_conditions, with_anchor, with_taste
@@ -54,7 +54,7 @@ def library_examples(
     place = cache(lambda entity_id: with_taste(place_conditions(store, entity_id, radius), style))
     examples = []
     for photo_id, entity_id, name in track(rows, "Reading photos", progress):
-        regions = resized(find_regions(torch.from_numpy(photo_structure(store, [photo_id]).patches)), SIDE)
+        regions = resized(find_regions(torch.from_numpy(photo_features(store, [photo_id]).patches)), SIDE)
         rgb = to_tensor([Image.open(store.thumbnail(photo_id))], side)
         conditions = with_anchor(place(entity_id), rgb_to_lab(resized(rgb, SIDE)), regions)
         examples.append(Example(photo_id, name, rgb, regions, conditions))

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from veduta.pretrained.towers import structure_tower
+from veduta.pretrained.towers import dino_tower
 from veduta.promotion.rewards.judges import reduced
 
 GEOGRAPHIC_WEIGHT = 0.1  # beside the denoising loss
@@ -13,7 +13,7 @@ MEMORY = 0.7  # the share of a running baseline that each new reward leaves
 
 
 def patches_of(rgb: Tensor) -> Tensor:
-    return structure_tower().tokens(reduced(rgb))[:, 1:]
+    return dino_tower().tokens(reduced(rgb))[:, 1:]
 
 
 def geographic_loss(patches: Tensor, views: Tensor, noise: Tensor) -> Tensor:
