@@ -13,6 +13,9 @@ from veduta.pretrained.hub import load_frozen
 from veduta.pretrained.names import DINO_MODEL, SIGLIP_MODEL
 
 EARLIER_LAYERS = (6, 9)
+MAP_LAYERS = (3, 6, 9, 12)
+PATCH = 14
+MAP_CHANNELS = 384 * len(MAP_LAYERS)
 
 
 class PictureTower(nn.Module):
@@ -53,6 +56,12 @@ class DinoTower(nn.Module):
     def tokens(self, pixels: Tensor) -> Tensor:
         """The last layer, (B, 1 + patches, D), class token first."""
         return self.network((pixels - self.mean) / self.std).last_hidden_state.float()
+
+    def feature_maps(self, pixels: Tensor) -> Tensor:
+        """The patch tokens of the MAP_LAYERS, each standardised, side by side: (B, 4 D, H / 14, W / 14)."""
+        states = self.network((pixels - self.mean) / self.std, output_hidden_states=True).hidden_states
+        layers = [F.layer_norm(states[each][:, 1:].float(), states[0].shape[2:]) for each in MAP_LAYERS]
+        return torch.cat(layers, 2).mT.unflatten(2, (pixels.shape[2] // PATCH, -1))
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The fields of `encoders.DinoFeatures`, for square pictures."""
