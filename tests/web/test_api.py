@@ -5,9 +5,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from veduta import Library, VedutaError
+from veduta.publish import renditions
 from veduta.publish.versions import versions_shown
 from veduta.store.derivatives import record_derivative
-from veduta.web import guard, renditions
+from veduta.web import guard
 from veduta.web.app import create_app
 from veduta.web.server import Server, token_for
 

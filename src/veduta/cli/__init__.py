@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sqlite3
 import sys
 from importlib import import_module
 from itertools import takewhile
@@ -13,6 +12,7 @@ import typer
 
 from veduta import Library, VedutaError
 from veduta.cli.output import StderrHandler, say
+from veduta.store.database import UnavailableError
 
 SUBJECTS = (
     "collect",
@@ -77,7 +77,7 @@ def main(arguments: list[str] | None = None) -> None:
         app(_library_first(sys.argv[1:] if arguments is None else arguments), prog_name="veduta")
     except Exception as error:
         log.debug("Stopped.", exc_info=True)
-        if isinstance(error, VedutaError | OSError | sqlite3.OperationalError):
+        if isinstance(error, VedutaError | OSError | UnavailableError):
             say(f"Error: {error}")
         else:
             say(f"Error: {type(error).__name__}: {error}. Set VEDUTA_DEBUG=1 for the details to report.")

@@ -13,6 +13,7 @@ from veduta.pretrained.encoders import embed_texts
 from veduta.progress import Progress
 from veduta.results import Failure
 from veduta.store.database import Store
+from veduta.store.embeddings import switch_model
 from veduta.store.entities import GraphReport, import_graph
 from veduta.store.importing import CatalogueReport, import_catalogue, link_waiting_rows, read_catalogue
 
@@ -73,10 +74,7 @@ def add(
 
 def _change_model(store: Store, model: str, progress: Progress) -> None:
     """The old model serves until every photo has a new vector, so an interrupted change loses nothing."""
-    old = store.model
     embed_texts(["a photograph"], model)  # a wrong name fails here, before it is saved
     embed_missing(store, model, progress)
-    with store.transaction() as db:
-        store.set_setting("model", model)
-        db.execute("DELETE FROM embeddings WHERE model = ?", (old,))
+    switch_model(store, model)
     update_index(store)

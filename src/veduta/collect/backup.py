@@ -1,16 +1,15 @@
 """`backup`: a consistent copy that opens as a library."""
 
 import shutil
-import sqlite3
 import tempfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from veduta.errors import VedutaError
 from veduta.progress import Progress, track
-from veduta.store.database import DATABASE, Store
+from veduta.store.database import Store
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Backup:
 
 def back_up(store: Store, target: Path | None, progress: Progress) -> Backup:
     """The copy is made under another name and renamed when whole. The cache is left out."""
-    database = store.db
+    store.open()
     default = store.folder.with_name(f"{store.folder.name}-{datetime.now():%Y%m%d-%H%M%S}")
     target = (target or default).resolve()
     if target.is_relative_to(store.folder):
@@ -32,9 +31,7 @@ def back_up(store: Store, target: Path | None, progress: Progress) -> Backup:
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".veduta-backup-") as scratch:
         copy = Path(scratch, "library")
         copy.mkdir()
-        with closing(sqlite3.connect(copy / DATABASE)) as snapshot:
-            database.backup(snapshot)
-            (photos,) = snapshot.execute("SELECT count(*) FROM photos").fetchone()
+        photos = store.copy_database(copy)
         # After the database: files are written before their rows, so each row finds its files.
         for file in track(_files(store), "Copying", progress):
             twin = copy / file.relative_to(store.folder)

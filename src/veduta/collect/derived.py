@@ -13,17 +13,13 @@ from veduta.pretrained.names import DINO_MODEL
 from veduta.progress import Progress, track
 from veduta.store.database import Store
 from veduta.store.descriptions import refresh
-from veduta.store.embeddings import save_embeddings, unpack
+from veduta.store.embeddings import embedding_size, ids_without_embedding, save_embeddings
 from veduta.workers import in_batches
 
 
 def embed_missing(store: Store, model: str, progress: Progress) -> int:
     """From the thumbnails, so that offline photos are done too. Returns how many were embedded."""
-    rows = store.db.execute(
-        "SELECT id FROM photos WHERE number NOT IN (SELECT photo_number FROM embeddings WHERE model = ?)",
-        (model,),
-    )
-    ids = [row["id"] for row in rows if store.thumbnail(row["id"]).is_file()]
+    ids = [each for each in ids_without_embedding(store, model) if store.thumbnail(each).is_file()]
     for batch in track(in_batches(ids, BATCH), "Embedding", progress):
         images = [Image.open(store.thumbnail(each)) for each in batch]
         vectors = (
@@ -50,8 +46,7 @@ def rebuild_text(store: Store, photo_ids: list[str], progress: Progress) -> None
 
 def update_index(store: Store) -> None:
     """Do now what the next search would otherwise have to wait for."""
-    row = store.db.execute("SELECT vector FROM embeddings WHERE model = ? LIMIT 1", (store.model,)).fetchone()
-    if row and is_large(store):
+    if (size := embedding_size(store, store.model)) and is_large(store):
         from veduta.heritage.search.index import current_index
 
-        current_index(store, unpack([row["vector"]]).shape[1])
+        current_index(store, size)

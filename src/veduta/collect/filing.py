@@ -13,9 +13,10 @@ from veduta.pretrained.names import DINO_MODEL
 from veduta.readers.dates import parse_date
 from veduta.readers.dates.period import DateRange
 from veduta.store.database import Store
-from veduta.store.descriptions import describe, refresh
+from veduta.store.descriptions import describe, is_described_by_people, refresh
 from veduta.store.embeddings import load_embeddings, save_embeddings
-from veduta.store.files import Sighting, photo_at, record_file
+from veduta.store.files import Sighting, files_of, holds_private_photo, photo_at, record_file
+from veduta.store.photo_writes import PictureColumns, insert_photo, replace_picture
 from veduta.store.photos import photo_with
 
 log = logging.getLogger(__name__)
@@ -26,27 +27,24 @@ SAME_PICTURE = 0.95  # cosine of DINOv2 summaries
 def file_photo(store: Store, file: Sighting, reading: EncodedPhoto, model: str) -> tuple[str, bool]:
     """Returns the photo's id, and whether it is new."""
     picture = reading.picture
-    columns = {
-        "checksum": file.checksum,
-        "width": picture.width,
-        "height": picture.height,
-        "pages": picture.pages,
-        "monochrome": picture.monochrome,
-        "generated": picture.metadata.generated,
-    }
-    with store.transaction() as db:
+    columns = PictureColumns(
+        checksum=file.checksum,
+        path=str(file.path),
+        width=picture.width,
+        height=picture.height,
+        pages=picture.pages,
+        monochrome=picture.monochrome,
+        generated=picture.metadata.generated,
+    )
+    with store.transaction():
         if known := photo_with(store, file.checksum):  # another process was quicker
             record_file(store, known, file)
             return known, False
-        earlier = _earlier_version(store, reading)
-        photo_id = earlier or _free_id(store, file.checksum)
-        values = columns | {"id": photo_id, "path": str(file.path)}
-        if earlier:
-            assignments = ", ".join(f"{name} = :{name}" for name in (*columns, "path"))
-            db.execute(f"UPDATE photos SET {assignments} WHERE id = :id", values)
-            db.execute("DELETE FROM files WHERE photo_id = ?", (photo_id,))
+        if earlier := _earlier_version(store, reading):
+            photo_id = earlier
+            replace_picture(store, photo_id, columns)
         else:
-            db.execute(f"INSERT INTO photos ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+            photo_id = insert_photo(store, columns)
             _stay_private(store, photo_id, file.path)
         record_file(store, photo_id, file)
         save_embeddings(store, model, [photo_id], reading.embedding[None])
@@ -103,34 +101,19 @@ def _earlier_version(store: Store, reading: EncodedPhoto) -> str | None:
     before = photo_at(store, reading.path)
     if before is None:
         return None
-    copies = store.db.execute("SELECT path FROM files WHERE photo_id = ?", (before,))
-    if any(path != reading.path and path.is_file() for path in (Path(row["path"]) for row in copies)):
+    elsewhere = [path for path in files_of(store, before) if path != reading.path]
+    if any(path.is_file() for path in elsewhere):
         return None
     _, stored = load_embeddings(store, DINO_MODEL, [before])
     for old in stored:
         new = reading.descriptor
         if old @ new >= SAME_PICTURE * np.linalg.norm(old) * np.linalg.norm(new):
             return before
-    worth_keeping = store.db.execute(
-        "SELECT 1 FROM descriptions WHERE photo_id = ?1 AND kind != 'file' "
-        "UNION ALL SELECT 1 FROM links WHERE photo_id = ?1 "
-        "UNION ALL SELECT 1 FROM files WHERE photo_id = ?1 AND path != ?2",
-        (before, str(reading.path)),
-    ).fetchone()
-    return None if worth_keeping else before
+    return None if elsewhere or is_described_by_people(store, before) else before
 
 
 def _stay_private(store: Store, photo_id: str, path: Path) -> None:
     """What replaces a private photo's file may be that very photo, cropped or heavily retouched."""
-    query = "SELECT 1 FROM files JOIN photos ON id = photo_id WHERE files.path = ? AND private"
-    if store.db.execute(query, (str(path),)).fetchone():
+    if holds_private_photo(store, path):
         describe(store, photo_id, "file", "replaced", {"private": True})
         log.warning("%s replaced a private photo, and is private too. `edit --public` changes that.", path)
-
-
-def _free_id(store: Store, checksum: str) -> str:
-    """The checksum's start; a later part where an edited file has kept that id."""
-    parts = (checksum[start : start + 16] for start in range(48))
-    return next(
-        p for p in parts if not store.db.execute("SELECT 1 FROM photos WHERE id = ?", (p,)).fetchone()
-    )

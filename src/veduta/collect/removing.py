@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from veduta.results import Batch
 from veduta.store.database import Store
+from veduta.store.photo_writes import delete_photos
 from veduta.store.photos import Photo, find_photos
 
 
 def remove(store: Store, references: Sequence[str]) -> Batch[Photo]:
-    with store.transaction() as db:
+    with store.transaction():
         photos, failed = find_photos(store, references)
-        delete = "DELETE FROM photos WHERE id = ? RETURNING id, checksum"
-        names = {name for photo in photos for name in db.execute(delete, (photo.id,)).fetchone()}
+        ids = [photo.id for photo in photos]
+        names = {*ids, *delete_photos(store, ids)}
     for photo in photos:
         photo.thumbnail.unlink(missing_ok=True)
     for entry in [each for each in store.cache.glob("*/*") if each.stem in names]:

@@ -14,7 +14,7 @@ from veduta.pretrained.encoders import BATCH
 from veduta.progress import Progress
 from veduta.results import Failure
 from veduta.store.database import Store
-from veduta.store.files import Sighting, locate, record_file
+from veduta.store.files import Sighting, locate, record_file, unchanged_photo_at
 from veduta.store.photos import photo_with, photos_under
 from veduta.workers import in_batches, run_batches
 
@@ -70,12 +70,8 @@ def _changed(store: Store, paths: Sequence[Path], result: Scan) -> Iterator[Sigh
         try:
             status, sidecar = path.stat(), find_sidecar(path)
             modified = status.st_mtime_ns + (sidecar.stat().st_mtime_ns if sidecar else 0)
-            row = store.db.execute(
-                "SELECT photo_id FROM files WHERE (path, size, modified_ns) = (?, ?, ?)",
-                (str(path), status.st_size, modified),
-            ).fetchone()
-            if row:
-                result.seen.append(row["photo_id"])
+            if photo_id := unchanged_photo_at(store, path, status.st_size, modified):
+                result.seen.append(photo_id)
             else:
                 yield Sighting(path, status.st_size, modified, checksum(path))
         except OSError as error:

@@ -45,6 +45,11 @@ class Base:
     def folder(self) -> Path:
         return self.store.folder
 
+    @property
+    def exists(self) -> bool:
+        """Whether anything has been added yet."""
+        return self.store.exists
+
     def close(self) -> None:
         self.store.close()
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from veduta.collect.adding import Added
     from veduta.collect.backup import Backup
     from veduta.collect.doctor import Checkup
+    from veduta.collect.uploads import Uploads
     from veduta.heritage.search.hits import Hit
 
 
@@ -48,6 +49,32 @@ class CollectMethods(Base):
             graphs=as_paths(graph) + as_paths(map),
             model=model,
             ray=ray,
+            progress=progress,
+        )
+
+    @property
+    def uploads(self) -> Uploads:
+        """Where files that arrive as streams wait, in sets that each have an id."""
+        from veduta.collect.uploads import Uploads
+
+        return Uploads(self.store)
+
+    def add_uploads(
+        self,
+        pictures: str | None = None,
+        *,
+        metadata: str | None = None,
+        graph: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Progress = silent,
+    ) -> Added:
+        """`add`, for `uploads` by id. Their files move into the library's folder, and are the originals."""
+        uploads = self.uploads
+        return self.add(
+            uploads.keep(pictures) if pictures else (),
+            metadata=uploads.catalogues(metadata) if metadata else (),
+            graph=uploads.graphs(graph) if graph else (),
+            columns=columns,
             progress=progress,
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from veduta.promotion.taste.learning import StyleChange
     from veduta.publish.exhibitions.files import Drafted
     from veduta.publish.exporting import Exported
+    from veduta.publish.media import Media
     from veduta.publish.view import View
 
 
@@ -79,6 +81,12 @@ class PublishMethods(Base):
 
         return kept_exhibitions(self.store)
 
+    def exhibition(self, name: str) -> Path:
+        """One of `exhibitions`."""
+        from veduta.publish.exhibitions.files import kept_exhibition
+
+        return kept_exhibition(self.store, name)
+
     def save_exhibition(self, name: str, markdown: str) -> None:
         """Replace the text of one of `exhibitions`."""
         from veduta.publish.exhibitions.files import save_exhibition
@@ -96,6 +104,13 @@ class PublishMethods(Base):
         from veduta.publish.versions import vote_on
 
         return vote_on(self.store, version, liked)
+
+    @cached_property
+    def media(self) -> Media:
+        """Thumbnails, pictures, tiles and versions, by id, as keepers see them."""
+        from veduta.publish.media import Media
+
+        return Media(self.store)
 
     def view(self, disclosure: Disclosure | None = None) -> View:
         """What pages are made from: everything, or with a `disclosure` what the public may see."""

@@ -9,7 +9,7 @@ from veduta.progress import Progress, silent
 
 if TYPE_CHECKING:
     from veduta.promotion.taste.learning import StyleChange
-    from veduta.promotion.taste.styles import StyleSummary
+    from veduta.store.styles import StyleSummary
 
 
 class StyleMethods(Base):
@@ -26,13 +26,13 @@ class StyleMethods(Base):
 
     def styles(self) -> list[StyleSummary]:
         """The library's styles by name, each with its palette."""
-        from veduta.promotion.taste.styles import list_styles
+        from veduta.store.styles import list_styles
 
         return list_styles(self.store)
 
     def remove_style(self, name: str) -> StyleSummary:
         """Forget a style and its votes. An unknown name raises an error that lists the known ones."""
-        from veduta.promotion.taste.styles import remove_style
+        from veduta.store.styles import remove_style
 
         return remove_style(self.store, name)
 

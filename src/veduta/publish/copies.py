@@ -20,7 +20,7 @@ from veduta.publish.output import Output
 from veduta.publish.versions import Version
 from veduta.publish.view import View
 from veduta.results import Failure
-from veduta.store.photos import Photo
+from veduta.store.photos import Photo, original_of
 from veduta.store.public import public_metadata
 from veduta.workers import run_batches
 
@@ -47,9 +47,8 @@ class Copies:
 
 
 def source_of(view: View, photo: Photo) -> Source:
-    query = "SELECT path, checksum FROM photos WHERE id = ?"
-    path, digest = view.store.db.execute(query, (photo.id,)).fetchone()
-    return Source(photo.id, Path(path), digest, photo, thumbnail=view.store.thumbnail(photo.id))
+    path, digest = original_of(view.store, photo.id)
+    return Source(photo.id, path, digest, photo, thumbnail=view.store.thumbnail(photo.id))
 
 
 def version_source(photo: Photo, version: Version) -> Source:

@@ -15,6 +15,7 @@ from veduta.publish.view import View
 from veduta.readers.names import name_key
 from veduta.results import Failure
 from veduta.store.database import Store
+from veduta.store.entities.records import all_relations
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ def export_graph(store: Store, out: Path) -> Exported:
     from veduta.publish.rdf import export_rdf
 
     view, path = View(store, Disclosure()), export_rdf(store, out)
-    exported = _exported(view, Disclosure(), path, _count(view), [])
+    exported = _exported(view, Disclosure(), path, view.visible.counts()[0], [])
     if view.entities and view.withheld:
         log.warning("The graph has every fact, and so these too: %s.", ", ".join(sorted(view.withheld)))
     return exported
@@ -67,10 +68,9 @@ def export_graph(store: Store, out: Path) -> Exported:
 
 def _public_view(store: Store, disclosure: Disclosure) -> View:
     view = View(store, disclosure)
-    if not _count(view):
+    if not view.visible.counts()[0]:
         raise VedutaError("There is nothing to export: the library has no photo that is not private.")
-    relations = [row[0] for row in store.db.execute("SELECT DISTINCT relation FROM statements")]
-    known = sorted({*_columns(view), *relations})
+    known = sorted({*view.visible.extra_columns(), *all_relations(store)})
     for column in disclosure.columns:
         if name_key(column) not in map(name_key, known):
             raise VedutaError(
@@ -80,17 +80,10 @@ def _public_view(store: Store, disclosure: Disclosure) -> View:
 
 
 def _exported(view: View, disclosure: Disclosure, path: Path, photos: int, failed: list[Failure]) -> Exported:
-    (total,) = view.store.db.execute("SELECT count(*) FROM photos").fetchone()
+    _, private = view.visible.counts()
     withheld = {
-        name_key(each): each for each in (*view.withheld, *_columns(view)) if not disclosure.names(each)
+        name_key(each): each
+        for each in (*view.withheld, *view.visible.extra_columns())
+        if not disclosure.names(each)
     }
-    return Exported(path, photos, total - _count(view), sorted(withheld.values(), key=str.casefold), failed)
-
-
-def _count(view: View) -> int:
-    return int(view.store.db.execute(f"SELECT count(*) FROM photos WHERE {view.shown}").fetchone()[0])
-
-
-def _columns(view: View) -> list[str]:
-    query = f"SELECT DISTINCT key FROM photos, json_each(extra) WHERE {view.shown}"
-    return [row[0] for row in view.store.db.execute(query)]
+    return Exported(path, photos, private, sorted(withheld.values(), key=str.casefold), failed)

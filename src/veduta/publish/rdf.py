@@ -1,6 +1,5 @@
 """The knowledge graph and the public photos' records as linked data."""
 
-import json
 import re
 from collections import Counter
 from pathlib import Path
@@ -17,6 +16,7 @@ from veduta.readers.graphs.osm import OSM
 from veduta.readers.graphs.rdf.terms import OWN
 from veduta.store.database import Store
 from veduta.store.entities import Entity, list_entities
+from veduta.store.entities.records import external_ids
 from veduta.store.photos import Photo
 from veduta.store.public import without_paths
 
@@ -48,23 +48,21 @@ def _graph(store: Store) -> Graph:
     graph = Graph(bind_namespaces="core")
     for name, iri in _PREFIXES.items():
         graph.bind(name, iri)
-    photos = {photo.id: photo for photo in View(store, Disclosure()).photos()}
-    links = [
-        row for row in store.db.execute("SELECT photo_id, entity_id FROM photo_entities") if row[0] in photos
-    ]
+    view = View(store, Disclosure())
     entities = list_entities(store)
-    public = {row[1] for row in links} | {fact.object_id for entity in entities for fact in entity.facts}
+    public = view.photo_ids.keys() | {fact.object_id for entity in entities for fact in entity.facts}
     # A name that only private photos carry is private too.
     entities = [each for each in entities if each.id in public or each.facts or not each.photos]
     iris = _iris(entities)
     for entity in entities:
         _add_entity(graph, entity, iris)
-    for photo in photos.values():
+    for photo in view.photos():
         _add_photo(graph, photo)
-    for photo_id, entity_id in links:
-        graph.add((PHOTO[photo_id], SCHEMA.about, iris[entity_id]))
-    for entity_id, same_as in store.db.execute("SELECT entity_id, same_as FROM mentions"):
-        for other in json.loads(same_as) if entity_id in iris else []:
+    for entity_id, photo_ids in view.photo_ids.items():
+        for photo_id in photo_ids:
+            graph.add((PHOTO[photo_id], SCHEMA.about, iris[entity_id]))
+    for entity_id, other in external_ids(store):
+        if entity_id in iris:
             graph.add((iris[entity_id], OWL.sameAs, URIRef(quote(other, safe="%/:#?=&~+@,;!$'()*"))))
             if other.startswith(OSM):
                 graph.add((URIRef(f"{OWN}graph"), RDF.type, SCHEMA.Dataset))

@@ -4,19 +4,18 @@ import csv
 import io
 import mimetypes
 import re
-from pathlib import PurePath
 
 from veduta.publish.view import View
-from veduta.store.photos import Photo
+from veduta.store.photos import Photo, file_names
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def catalogue_csv(view: View) -> tuple[bytes, int]:
     """The file's content and its number of records. With a byte-order mark, or Excel misreads UTF-8."""
-    paths = dict(view.store.db.execute("SELECT id, path FROM photos").fetchall())
+    names = file_names(view.store)
     photos = view.photos()
-    rows = [_row(view, photo, PurePath(paths[photo.id]).name) for photo in photos]
+    rows = [_row(view, photo, names[photo.id]) for photo in photos]
     asked = list(dict.fromkeys(column for photo in photos for column in photo.extra))
     header = list(rows[0])
     text = io.StringIO()

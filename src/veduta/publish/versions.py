@@ -1,7 +1,6 @@
 """Restored and generated files, as pages show them."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from veduta.errors import NotFoundError, VedutaError
 from veduta.publish.view import View
 from veduta.store.database import Store
-from veduta.store.derivatives import Derivative, list_derivatives
+from veduta.store.derivatives import Derivative, list_derivatives, record_vote
 
 if TYPE_CHECKING:
     from veduta.promotion.taste.learning import StyleChange
@@ -58,11 +57,7 @@ def vote_on(store: Store, version_id: str, liked: bool) -> "StyleChange":
     if not (style := version.details.get("style")):
         raise VedutaError("This picture was made without a style, so there is none to teach.")
     change = vote(store, style, [version.path], liked)
-    with store.transaction() as db:
-        db.execute(
-            "UPDATE derivatives SET details = json_set(details, '$.liked', json(?)) WHERE path = ?",
-            (json.dumps(liked), str(version.path)),
-        )
+    record_vote(store, version.path, liked)
     return change
 
 

@@ -1,6 +1,5 @@
 """A library as one audience sees it: its keepers, who see everything, or the public."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,9 +9,12 @@ from pathlib import PurePath
 from veduta.errors import NotFoundError
 from veduta.publish.options import Disclosure
 from veduta.publish.privacy import is_public, public_photo
+from veduta.store.audience import VisiblePhotos
 from veduta.store.database import Store
+from veduta.store.derivatives import restored_photo_ids
 from veduta.store.entities import Entity, Fact, list_entities
-from veduta.store.photos import Photo, select_photos
+from veduta.store.entities.records import catalogue_sources, entity_choices, entity_ids_shown
+from veduta.store.photos import Photo
 from veduta.store.public import without_paths
 
 
@@ -22,22 +24,16 @@ class View:
     def __init__(self, store: Store, disclosure: Disclosure | None) -> None:
         """With no `disclosure`, it is the keepers' view."""
         self.store, self.disclosure = store, disclosure
-        self.shown = "NOT private" if disclosure and not disclosure.private else "1"
-        self._showing = (
-            "SELECT photo_id FROM links JOIN photos ON id = photo_id "
-            f"WHERE entity_id = ? AND {self.shown} GROUP BY photo_id HAVING min(shows)"
+        self.visible = VisiblePhotos(
+            store,
+            private=not disclosure or disclosure.private,
+            camera_positions=not disclosure or disclosure.camera_positions,
         )
         self.withheld: set[str] = set()  # relations of the facts that were held back
 
     def photos(self, ids: Iterable[str] | None = None) -> list[Photo]:
         """All, as added; or those of `ids` that this audience may see, in that order."""
-        if ids is None:
-            photos = select_photos(self.store, f"WHERE {self.shown} ORDER BY number")
-        else:
-            wanted = list(ids)
-            among = f"WHERE {self.shown} AND id IN (SELECT value FROM json_each(?))"
-            found = {each.id: each for each in select_photos(self.store, among, [json.dumps(wanted)])}
-            photos = [found[each] for each in wanted if each in found]
+        photos = self.visible.records(ids)
         return [public_photo(each, self.disclosure) for each in photos] if self.disclosure else photos
 
     def photo(self, photo_id: str) -> Photo:
@@ -51,23 +47,16 @@ class View:
         return self.entities[entity_id]
 
     def entities_of(self, photo_id: str) -> list[Entity]:
-        rows = self.store.db.execute("SELECT entity_id FROM photo_entities WHERE photo_id = ?", (photo_id,))
-        return [self.entities[each] for (each,) in rows if each in self.entities]
+        shown = entity_ids_shown(self.store, photo_id)
+        return [self.entities[each] for each in shown if each in self.entities]
 
     def photo_ids_of(self, entity_id: int) -> list[str]:
         """As added. For one entity's page, which should not wait for `photo_ids` of a large library."""
-        return [row[0] for row in self.store.db.execute(f"{self._showing} ORDER BY number", (entity_id,))]
-
-    def sample_of(self, entity_id: int, most: int) -> list[str]:
-        """A fair sample of an entity's photos, since ids come from checksums."""
-        query = f"{self._showing} ORDER BY photo_id LIMIT ?"
-        return [row[0] for row in self.store.db.execute(query, (entity_id, most))]
+        return self.visible.ids_showing(entity_id)
 
     def names(self, photographed: bool = True) -> list[tuple[int, str]]:
-        """Entities' numbers and names for keepers to choose from, without the cost of reading their facts."""
-        linked = "EXISTS (SELECT 1 FROM links WHERE entity_id = id AND shows)" if photographed else "1"
-        query = f"SELECT id, name FROM entities WHERE {linked} ORDER BY name COLLATE NOCASE"
-        return [(row[0], row[1]) for row in self.store.db.execute(query)]
+        """Entities' numbers and names for keepers to choose from."""
+        return entity_choices(self.store, photographed)
 
     def mark(self, photo: Photo) -> str | None:
         """The label that must stand beside a picture that is not a plain record."""
@@ -76,19 +65,12 @@ class View:
     @cached_property
     def restored(self) -> set[str]:
         """Restorations that were then added to the library as photos."""
-        query = "SELECT files.photo_id FROM derivatives JOIN files USING (path) WHERE kind = 'restored'"
-        return {row[0] for row in self.store.db.execute(query)}
+        return restored_photo_ids(self.store)
 
     @cached_property
     def photo_ids(self) -> dict[int, list[str]]:
         """Each photographed entity's photos, as added."""
-        ids = defaultdict(list)
-        for entity_id, photo_id in self.store.db.execute(
-            "SELECT entity_id, photo_id FROM photo_entities JOIN photos ON id = photo_id "
-            f"WHERE {self.shown} ORDER BY number"
-        ):
-            ids[entity_id].append(photo_id)
-        return dict(ids)
+        return self.visible.ids_by_entity()
 
     @cached_property
     def entities(self) -> dict[int, Entity]:
@@ -104,7 +86,7 @@ class View:
         }
 
     def _public(self, entities: list[Entity], disclosure: Disclosure) -> list[Entity]:
-        catalogues = {row[0] for row in self.store.db.execute("SELECT path FROM catalogues")}
+        catalogues = catalogue_sources(self.store)
         # What only private photos show is private too.
         hidden = {each.id for each in entities if each.photos and each.id not in self.photo_ids}
         facts: dict[int, list[Fact]] = defaultdict(list)

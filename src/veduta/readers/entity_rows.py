@@ -61,6 +61,6 @@ def _facts(cell: Cell) -> Iterator[FactDraft]:
 def _values(text: str, is_prose: bool = False) -> list[str]:
     """A cell may list several values, unless it is prose or one address. "Unknown" is no value."""
     values = [text] if is_prose or is_web_address(text) else list(map(str.strip, _SEPARATOR.split(text)))
-    if any(len(value) > _LONGEST_LIST_ITEM for value in values):
+    if any(len(value) > _LONGEST_LIST_ITEM or value.count("(") != value.count(")") for value in values):
         values = [text]
     return [value for value in values if headings.key(value) and not headings.cell_is(value, "unknown")]

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,9 @@ from veduta.text import well_formed
 
 DATABASE = "library.db"
 BUSY_SECONDS = 120
+
+UnavailableError = sqlite3.OperationalError
+"""The database is locked, read-only or on a full disk. Its message is fit for the user."""
 
 
 class _Connection(sqlite3.Connection):
@@ -61,6 +64,10 @@ class Store:
         connection: sqlite3.Connection = self._local.db
         return connection
 
+    def open(self) -> None:
+        """Raise now if there is no library, or if it cannot be opened."""
+        _ = self.db
+
     def create(self) -> None:
         """Make the library, unless it is there already."""
         if not hasattr(self._local, "db"):
@@ -98,6 +105,19 @@ class Store:
 
     def thumbnail(self, photo_id: str) -> Path:
         return self.folder / "thumbnails" / photo_id[:2] / f"{photo_id}.jpg"
+
+    def check_integrity(self) -> None:
+        (verdict,) = self.db.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict == "ok" and (orphan := self.db.execute("PRAGMA foreign_key_check").fetchone()):
+            verdict = f"a row of {orphan[0]} refers to nothing"
+        if verdict != "ok":
+            raise VedutaError(f"The library's database is damaged ({verdict}). Go back to a backup.")
+
+    def copy_database(self, folder: Path) -> int:
+        """Write a consistent copy into another folder, and return how many photos it holds."""
+        with closing(sqlite3.connect(folder / DATABASE)) as snapshot:
+            self.db.backup(snapshot)
+            return int(snapshot.execute("SELECT count(*) FROM photos").fetchone()[0])
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(

@@ -40,3 +40,17 @@ def list_derivatives(store: Store, photo_id: str | None = None, kind: Kind | Non
         Derivative(row["photo_id"], Path(row["path"]), row["kind"], json.loads(row["details"]))
         for row in rows
     ]
+
+
+def record_vote(store: Store, path: Path, liked: bool) -> None:
+    with store.transaction() as db:
+        db.execute(
+            "UPDATE derivatives SET details = json_set(details, '$.liked', json(?)) WHERE path = ?",
+            (json.dumps(liked), str(path)),
+        )
+
+
+def restored_photo_ids(store: Store) -> set[str]:
+    """Restorations that were then added to the library as photos."""
+    query = "SELECT files.photo_id FROM derivatives JOIN files USING (path) WHERE kind = 'restored'"
+    return {row[0] for row in store.db.execute(query)}

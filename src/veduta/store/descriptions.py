@@ -133,3 +133,13 @@ def _texts(db: sqlite3.Connection, photo: sqlite3.Row, record: dict[str, Any]) -
 def spaced_out(text: str) -> str:
     """Text as it is indexed: in scripts that put no spaces between words, each character is a word."""
     return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
+
+
+def is_described_by_people(store: Store, photo_id: str) -> bool:
+    """Whether a catalogue or an edit says anything about it."""
+    row = store.db.execute(
+        "SELECT 1 FROM descriptions WHERE photo_id = ?1 AND kind != 'file' "
+        "UNION ALL SELECT 1 FROM links WHERE photo_id = ?1",
+        (photo_id,),
+    ).fetchone()
+    return row is not None

@@ -35,6 +35,24 @@ def load_embeddings(
     return [row["id"] for row in rows], unpack([row["vector"] for row in rows])
 
 
+def ids_without_embedding(store: Store, model: str) -> list[str]:
+    query = "SELECT id FROM photos WHERE number NOT IN (SELECT photo_number FROM embeddings WHERE model = ?)"
+    return [row["id"] for row in store.db.execute(query, (model,))]
+
+
+def embedding_size(store: Store, model: str) -> int | None:
+    """None while no photo has a vector from this model."""
+    row = store.db.execute("SELECT vector FROM embeddings WHERE model = ? LIMIT 1", (model,)).fetchone()
+    return unpack([row["vector"]]).shape[1] if row else None
+
+
+def switch_model(store: Store, model: str) -> None:
+    """Make it the library's model, and forget the vectors of the one before."""
+    with store.transaction() as db:
+        db.execute("DELETE FROM embeddings WHERE model = ? AND model != ?", (store.model, model))
+        store.set_setting("model", model)
+
+
 def unpack(blobs: Sequence[bytes]) -> np.ndarray:
     """Stored vectors as float32 rows."""
     if not blobs:

@@ -36,6 +36,41 @@ def photo_at(store: Store, path: Path) -> str | None:
     return row["photo_id"] if row else None
 
 
+def unchanged_photo_at(store: Store, path: Path, size: int, modified_ns: int) -> str | None:
+    """The photo in a file, if its size and time are those on record."""
+    query = "SELECT photo_id FROM files WHERE (path, size, modified_ns) = (?, ?, ?)"
+    row = store.db.execute(query, (str(path), size, modified_ns)).fetchone()
+    return row["photo_id"] if row else None
+
+
+def mark_changed(store: Store, path: Path) -> None:
+    """Have the next `add` read this file, even if its size and time are as they were."""
+    with store.transaction() as db:
+        db.execute("UPDATE files SET size = -1 WHERE path = ?", (str(path),))
+
+
+def holds_private_photo(store: Store, path: Path) -> bool:
+    query = "SELECT 1 FROM files JOIN photos ON id = photo_id WHERE files.path = ? AND private"
+    return store.db.execute(query, (str(path),)).fetchone() is not None
+
+
+def files_of(store: Store, photo_id: str) -> list[Path]:
+    """Everywhere that it was seen, whether or not it is still there."""
+    rows = store.db.execute("SELECT path FROM files WHERE photo_id = ?", (photo_id,))
+    return [Path(row["path"]) for row in rows]
+
+
+def all_files(store: Store) -> list[tuple[str, str, Path]]:
+    """Each file's photo, the checksum that it should have, and its path."""
+    query = "SELECT id, checksum, files.path FROM photos JOIN files ON photo_id = id ORDER BY number"
+    return [(photo_id, checksum, Path(path)) for photo_id, checksum, path in store.db.execute(query)]
+
+
+def offline_paths(store: Store) -> list[Path]:
+    """Of the photos that `locate` last found no copy of."""
+    return [Path(row["path"]) for row in store.db.execute("SELECT path FROM photos WHERE offline")]
+
+
 def locate(store: Store, photo_ids: Iterable[str]) -> set[str]:
     """Point each photo at a copy that exists, or mark it offline. Returns those that moved or came back."""
     found = set()

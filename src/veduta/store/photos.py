@@ -45,7 +45,7 @@ class Photo:
 _SELECT = """
 SELECT photos.*, (
     SELECT json_group_array(name) FROM entities WHERE id IN (
-        SELECT entity_id FROM links WHERE photo_id = photos.id GROUP BY entity_id HAVING MIN(shows) = 1)
+        SELECT entity_id FROM photo_entities WHERE photo_id = photos.id)
 ) AS entities, EXISTS (SELECT 1 FROM files WHERE path = photos.path AND photo_id = photos.id) AS filed
 FROM photos
 """
@@ -147,3 +147,28 @@ def _photo(store: Store, row: sqlite3.Row) -> Photo:
 def photo_with(store: Store, checksum: str) -> str | None:
     row = store.db.execute("SELECT id FROM photos WHERE checksum = ?", (checksum,)).fetchone()
     return row["id"] if row else None
+
+
+def all_photo_ids(store: Store) -> list[str]:
+    """As added."""
+    return [row["id"] for row in store.db.execute("SELECT id FROM photos ORDER BY number")]
+
+
+def original_of(store: Store, photo_id: str) -> tuple[Path, str]:
+    """The path of the copy that is shown, and the checksum that it should have."""
+    row = store.db.execute("SELECT path, checksum FROM photos WHERE id = ?", (photo_id,)).fetchone()
+    return Path(row["path"]), row["checksum"]
+
+
+def file_names(store: Store) -> dict[str, str]:
+    """The name of each photo's file, without its folder."""
+    return {row["id"]: Path(row["path"]).name for row in store.db.execute("SELECT id, path FROM photos")}
+
+
+def date_ranges(store: Store) -> list[tuple[str, str, str]]:
+    """The id, first day and last day of each real photograph whose date has both, oldest first."""
+    rows = store.db.execute(
+        "SELECT id, earliest, latest FROM photos WHERE earliest IS NOT NULL AND latest IS NOT NULL "
+        "AND NOT generated ORDER BY earliest, number"
+    )
+    return [tuple(row) for row in rows]

@@ -7,15 +7,12 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
 from veduta import Library
-from veduta.errors import VedutaError
 from veduta.publish import theme
 from veduta.publish.links import Links
 from veduta.publish.options import Site
 from veduta.publish.view import View
 from veduta.store.photos import Photo
 from veduta.web.jobs import Job, Jobs
-from veduta.web.renditions import Renditions
-from veduta.web.uploads import Uploads
 
 HERE = Path(__file__).parent
 LINKS = Links()
@@ -37,28 +34,18 @@ class Studio:
         self.library, self.site = library, Site("veduta", map_tiles=map_tiles)
         self.made = library.folder / "made"  # restorations, generated pictures, campaigns and exports
         self.jobs = Jobs()
-        self.uploads = Uploads(library.folder, library.store.cache)
-        self.renditions = Renditions(library.store)
+        self.uploads, self.media = library.uploads, library.media
         self.static = theme.static_files(HERE / "static")
         self._templates = theme.environment(HERE / "templates")
         self._templates.filters["unlocated"] = lambda message: self.uploads.unlocated(str(message))
 
     @property
     def is_empty(self) -> bool:
-        return not (self.library.store.exists and self.library.photos(limit=1))
+        return not (self.library.exists and self.library.photos(limit=1))
 
     def photo(self, photo_id: str) -> Photo:
         """By id alone. `Library.photo` also takes paths, which a request must not be able to probe."""
         return self.library.view().photo(photo_id)
-
-    def original(self, photo_id: str) -> Path:
-        """A photo's file, to work from. Another picture may lie at an offline photo's path."""
-        photo = self.photo(photo_id)
-        if photo.offline:
-            raise VedutaError(
-                f"The original, {photo.path.name}, is offline. Connect its drive, or add it again."
-            )
-        return photo.path
 
     def finished(self, job_id: str | None, *kinds: str) -> Job | None:
         """The job whose result a page was asked to show."""

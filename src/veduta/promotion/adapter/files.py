@@ -11,8 +11,8 @@ from safetensors.torch import load_file
 from veduta.errors import VedutaError
 from veduta.promotion.adapter.network import Adapter
 from veduta.promotion.taste.style import Style
-from veduta.promotion.taste.styles import style_key
 from veduta.store.database import Store
+from veduta.store.styles import style_key
 
 
 def tuned_file(store: Store, style: Style | None, backbone: str | None) -> Path:

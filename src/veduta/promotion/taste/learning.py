@@ -18,18 +18,12 @@ from veduta.promotion.taste.grades import exactly_grey, made_visible, with_true_
 from veduta.promotion.taste.preference import preference_model, sample_pixels
 from veduta.promotion.taste.sliders import grade_of, texture_of
 from veduta.promotion.taste.style import Style, Texture
-from veduta.promotion.taste.styles import (
-    StyleSummary,
-    list_styles,
-    save_style,
-    save_votes,
-    style_key,
-    style_summary,
-)
+from veduta.promotion.taste.styles import save_style, save_votes
 from veduta.promotion.taste.texture import VIEWING_SIDE, measure_texture
 from veduta.promotion.taste.words import read_words
 from veduta.results import Failure
 from veduta.store.database import Store
+from veduta.store.styles import StyleSummary, list_styles, style_key, style_summary
 from veduta.text import well_formed
 
 log = logging.getLogger(__name__)

@@ -19,7 +19,7 @@ from veduta.promotion.taste.style import Descriptors, Style
 from veduta.promotion.taste.texture import crispness, measure_texture
 from veduta.readers.dates import parse_date
 from veduta.store.database import Store
-from veduta.store.photos import Photo, get_photos
+from veduta.store.photos import Photo, date_ranges, get_photos
 from veduta.vision.colour import CURVES, SATURATION, TONING, VIBRANCE, apply_map, look_of, rgb_to_lab
 from veduta.vision.prints import PRINT_COLOUR, read_toning
 
@@ -34,12 +34,7 @@ def period_photos(store: Store, period: str) -> list[Photo]:
     span = parse_date(period)
     if span is None:
         raise VedutaError(f"{period!r} cannot be read as a period. Write it like 1920s, 1923 or 1914-1918.")
-    rows = []
-    if store.exists:
-        rows = store.db.execute(
-            "SELECT id, earliest, latest FROM photos WHERE earliest IS NOT NULL AND latest IS NOT NULL "
-            "AND NOT generated ORDER BY earliest, number"
-        ).fetchall()
+    rows = date_ranges(store) if store.exists else []
     first, last = span.earliest or date.min.isoformat(), span.latest or date.max.isoformat()
     ids = [
         each for each, start, end in rows if 2 * _days(max(start, first), min(end, last)) > _days(start, end)

@@ -16,7 +16,10 @@ class Texture:
 
 @dataclass(frozen=True)
 class Descriptors:
-    """The frozen inputs of E_style. The first four are None without photos, the last without any words."""
+    """The frozen inputs of E_style. The first four are None without photos, the last without any words.
+
+    Libraries store these names, and a tuned adapter's file name hashes the arrays in this order.
+    """
 
     colour: np.ndarray | None = None  # (128,): the preference model's hidden vector
     bands: np.ndarray | None = None  # (5,): log energies of detail, fine to coarse
@@ -28,6 +31,6 @@ class Descriptors:
 @dataclass(frozen=True)
 class Style:
     name: str
-    grade: np.ndarray  # a colour map: see `diffusion.colour.apply_map`
+    grade: np.ndarray  # a colour map: see `vision.colour.apply_map`
     texture: Texture
     descriptors: Descriptors

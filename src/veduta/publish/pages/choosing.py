@@ -36,7 +36,7 @@ def cover_of(view: View, photo_ids: Sequence[str]) -> Photo | None:
 
 
 def entity_cover(view: View, entity_id: int) -> Photo | None:
-    return cover_of(view, view.sample_of(entity_id, COVER_CANDIDATES))
+    return cover_of(view, view.visible.sample_showing(entity_id, COVER_CANDIDATES))
 
 
 def then_and_now(view: View, photo_ids: Sequence[str]) -> Pair | None:

@@ -10,6 +10,7 @@ from veduta.publish.versions import versions_shown
 from veduta.publish.view import View
 from veduta.readers.graphs.osm import OSM
 from veduta.store.entities import Entity, Fact
+from veduta.store.entities.records import external_ids
 from veduta.store.photos import Photo
 
 Context = dict[str, Any]
@@ -72,9 +73,6 @@ def pairs_page(view: View) -> Context:
 
 
 def credits_page(view: View, photos: list[Photo]) -> Context:
-    mapped = view.store.db.execute(
-        "SELECT 1 FROM mentions WHERE instr(same_as, ?) LIMIT 1", (OSM,)
-    ).fetchone()
     return {
         "creators": Counter(photo.creator for photo in photos if photo.creator).most_common(),
         "rights": Counter(photo.rights for photo in photos if photo.rights).most_common(),
@@ -82,7 +80,7 @@ def credits_page(view: View, photos: list[Photo]) -> Context:
         "sources": Counter(
             fact.source for each in view.entities.values() for fact in each.facts
         ).most_common(),
-        "from_openstreetmap": bool(mapped),
+        "from_openstreetmap": any(each.startswith(OSM) for _, each in external_ids(view.store)),
     }
 
 

@@ -35,22 +35,13 @@ def map_points(view: View, links: Links) -> list[Point]:
 
 def _spots(view: View, links: Links) -> list[Point]:
     """Photos are pooled on the finest grid that leaves few enough spots."""
-    may_show = (
-        "position_source != 'file'" if view.disclosure and not view.disclosure.camera_positions else "1"
-    )
     for decimals in range(4, -2, -1):
-        spots = view.store.db.execute(
-            "SELECT min(id), count(*), avg(latitude), avg(longitude) FROM photos "
-            f"WHERE latitude IS NOT NULL AND {view.shown} AND {may_show} AND id NOT IN ("
-            "SELECT photo_id FROM photo_entities JOIN entities ON id = entity_id WHERE latitude NOT NULL) "
-            "GROUP BY round(latitude * ?1), round(longitude * ?1) LIMIT ?2",
-            (10.0**decimals, MOST_SPOTS + 1),
-        ).fetchall()
+        spots = view.visible.clusters(10.0**decimals, MOST_SPOTS + 1)
         if len(spots) <= MOST_SPOTS:
             break
     radius = math.ceil(1.5 * math.radians(10.0**-decimals) * EARTH_RADIUS)
     points = []
-    firsts = view.photos(row[0] for row in spots)
+    firsts = view.photos(spot.first_id for spot in spots)
     for photo, (_, count, latitude, longitude) in zip(firsts, spots, strict=True):
         several = links.browse(near=f"{latitude:.6f},{longitude:.6f}", radius=radius)
         address = links.photo(photo.id) if count == 1 else several

@@ -1,6 +1,5 @@
 """Photos in the order of time. A date is a range, and is drawn as one."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -88,17 +87,10 @@ class Timeline:
 
 def timeline(view: View, most: int, photo_ids: Sequence[str] | None = None) -> Timeline:
     """At most `most` photos stand for a decade."""
-    among = "1" if photo_ids is None else "id IN (SELECT value FROM json_each(:ids))"
-    rows = view.store.db.execute(
-        "SELECT json_group_array(id), earliest, latest, approximate FROM photos "
-        f"WHERE {view.shown} AND {among} GROUP BY coalesce(earliest, latest), latest, earliest, approximate "
-        "ORDER BY coalesce(earliest, latest), latest",
-        {"ids": json.dumps(photo_ids)},
-    )
     by_decade: dict[int | None, list[str]] = defaultdict(list)
     spans: Counter[Span] = Counter()
-    for listed, *date in rows:
-        span, ids = Span.of(*date), json.loads(listed)
+    for ids, earliest, latest, approximate in view.visible.by_date(photo_ids):
+        span = Span.of(earliest, latest, approximate)
         by_decade[span.decade] += ids
         if span.years:
             spans[span] += len(ids)

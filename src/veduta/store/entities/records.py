@@ -70,8 +70,7 @@ def get_entities(store: Store, ids: Iterable[int]) -> list[Entity]:
             facts[row["subject_id"]].setdefault((fact.relation.casefold(), fact.object, fact.object_id), fact)
     counts = dict(
         db.execute(
-            f"SELECT entity_id, COUNT(*) FROM (SELECT entity_id FROM links WHERE entity_id {AMONG} "
-            "GROUP BY entity_id, photo_id HAVING MIN(shows) = 1) GROUP BY entity_id",
+            f"SELECT entity_id, COUNT(*) FROM photo_entities WHERE entity_id {AMONG} GROUP BY entity_id",
             asked,
         ).fetchall()
     )
@@ -86,3 +85,31 @@ def get_entities(store: Store, ids: Iterable[int]) -> list[Entity]:
         for row in rows
     }
     return [found[each] for each in wanted if each in found]
+
+
+def entity_choices(store: Store, photographed: bool) -> list[tuple[int, str]]:
+    """Numbers and names, by name, without the cost of reading facts: of all, or of those with a photo."""
+    linked = "EXISTS (SELECT 1 FROM photo_entities WHERE entity_id = id)" if photographed else "1"
+    rows = store.db.execute(f"SELECT id, name FROM entities WHERE {linked} ORDER BY name COLLATE NOCASE")
+    return [tuple(row) for row in rows]
+
+
+def entity_ids_shown(store: Store, photo_id: str) -> list[int]:
+    query = "SELECT entity_id FROM photo_entities WHERE photo_id = ? ORDER BY entity_id"
+    return [row[0] for row in store.db.execute(query, (photo_id,))]
+
+
+def all_relations(store: Store) -> list[str]:
+    return [row[0] for row in store.db.execute("SELECT DISTINCT relation FROM statements")]
+
+
+def external_ids(store: Store) -> list[tuple[int, str]]:
+    """Each entity's ids that hold in every source, such as IRIs."""
+    return [
+        tuple(row) for row in store.db.execute("SELECT entity_id, value FROM mentions, json_each(same_as)")
+    ]
+
+
+def catalogue_sources(store: Store) -> set[str]:
+    """The sources of facts that were imported as catalogues, not as graphs or maps."""
+    return {row[0] for row in store.db.execute("SELECT path FROM catalogues")}

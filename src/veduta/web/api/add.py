@@ -56,17 +56,10 @@ def inspect(studio: Here, asked: Inspecting) -> Inspection:
 @router.post("/add", status_code=202)
 def add(studio: Here, asked: Adding) -> Job:
     """Add uploads to the library. Their files move to its folder `uploads`, and are the originals."""
-    uploads = studio.uploads
     for upload in filter(None, (asked.pictures, asked.metadata, asked.graph)):
-        uploads.keep(upload)
+        studio.uploads.keep(upload)  # now, since the job may have to wait
 
     def work(job: Job) -> object:
-        return studio.library.add(
-            uploads.folder(asked.pictures) if asked.pictures else (),
-            metadata=uploads.catalogues(asked.metadata) if asked.metadata else (),
-            graph=uploads.graphs(asked.graph) if asked.graph else (),
-            columns=asked.columns,
-            progress=job.progress,
-        )
+        return studio.library.add_uploads(**asked.model_dump(), progress=job.progress)
 
     return studio.jobs.submit("add", "Adding to the library", "/add", work)

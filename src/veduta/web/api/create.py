@@ -65,7 +65,7 @@ def remove_style(studio: Here, name: str) -> StyleSummary:
 @router.post("/generate", status_code=202)
 def generate(studio: Here, asked: Generating) -> Job:
     """Make promotional pictures in the library's folder `made/generated`."""
-    pictures = [studio.original(asked.photo)] if asked.photo else []
+    pictures = [studio.media.original(asked.photo)] if asked.photo else []
 
     def work(job: Job) -> object:
         options = asked.model_dump(exclude={"photo"})
@@ -99,7 +99,7 @@ def campaign(studio: Here, asked: Promoting) -> Job:
         made = studio.library.campaign(out=out, settings=settings, progress=job.progress, **options)
         if not made.posts:
             raise VedutaError(" ".join(each.reason for each in made.failed))
-        job.download = studio.renditions.archive(job.id, name, out, made.files)
+        job.download = studio.media.zipped(job.id, out, made.files)
         return made
 
     return studio.jobs.submit("campaign", "Making the campaign", "/create", work)

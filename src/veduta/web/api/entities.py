@@ -24,7 +24,7 @@ class Question(BaseModel):
 @router.get("/entities")
 def entities(studio: Here, name: str | None = None, category: str | None = None) -> list[Entity]:
     """The entities, with their facts."""
-    return studio.library.entities(name, category=category) if studio.library.store.exists else []
+    return studio.library.entities(name, category=category) if studio.library.exists else []
 
 
 @router.patch("/entities/{number}")
@@ -58,12 +58,11 @@ def suggestions(
 @router.post("/photos/{photo_id}/identify", status_code=202)
 def identify(studio: Here, photo_id: str) -> Job:
     """Name the entity that a photo shows, or none."""
-    photo = studio.photo(photo_id)
-    file = photo.thumbnail if photo.offline else photo.path
+    file = studio.media.largest(photo_id)
     return studio.jobs.submit(
         "identify",
         "Identifying",
-        LINKS.photo(photo.id),
+        LINKS.photo(photo_id),
         lambda job: results_of(studio.library.identify([file], progress=job.progress)),
     )
 
@@ -71,7 +70,7 @@ def identify(studio: Here, photo_id: str) -> Job:
 @router.post("/photos/{photo_id}/caption", status_code=202)
 def caption(studio: Here, photo_id: str) -> Job:
     """Write a machine caption. It never replaces the cataloguer's."""
-    original = studio.original(photo_id)
+    original = studio.media.original(photo_id)
     return studio.jobs.submit(
         "caption",
         "Writing a caption",

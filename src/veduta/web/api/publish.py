@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 from veduta.publish.exhibitions.files import Drafted
 from veduta.publish.exporting import Exported
 from veduta.publish.options import TITLE, Disclosure
-from veduta.publish.output import exported_files
 from veduta.web.jobs import Job
 from veduta.web.studio import Here, Studio
 
@@ -59,7 +58,7 @@ def export(studio: Here, kind: Kind, asked: Exporting) -> Job:
         exported = _export(studio, kind, asked, job)
         folder = exported.path.parent
         if kind in ("site", "iiif"):
-            job.download = studio.renditions.archive(job.id, kind, folder, exported_files(folder, kind))
+            job.download = studio.media.zipped_export(job.id, folder, kind)
         else:
             job.download = exported.path
         return exported

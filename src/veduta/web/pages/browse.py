@@ -7,7 +7,6 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import Response
 
 from veduta.errors import NotFoundError, VedutaError
-from veduta.publish.exhibitions.files import kept_exhibition
 from veduta.publish.exhibitions.reading import read_exhibition, read_text
 from veduta.publish.pages import contents
 from veduta.publish.pages.graph import Graph
@@ -92,7 +91,7 @@ def exhibitions(studio: Here) -> Response:
 @router.get("/exhibitions/{name}")
 def exhibition(studio: Here, name: str) -> Response:
     view = studio.library.view()
-    path = kept_exhibition(view.store, name)
+    path = studio.library.exhibition(name)
     context = {"exhibition": read_exhibition(view, LINKS, path), "markdown": read_text(path)}
     return studio.page("exhibition", view, context)
 
@@ -100,5 +99,5 @@ def exhibition(studio: Here, name: str) -> Response:
 @router.get("/slides/{name}")
 def slides(studio: Here, name: str) -> Response:
     view = studio.library.view()
-    exhibition = read_exhibition(view, LINKS, kept_exhibition(view.store, name))
+    exhibition = read_exhibition(view, LINKS, studio.library.exhibition(name))
     return studio.page("slides", view, {"exhibition": exhibition})

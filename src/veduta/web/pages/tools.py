@@ -8,7 +8,6 @@ from fastapi.responses import Response
 
 from veduta.publish.options import TITLE
 from veduta.publish.pages.choosing import typical_first
-from veduta.publish.versions import newest_generated
 from veduta.web.pages.first_run import PICKING, needs_photos
 from veduta.web.studio import Here
 
@@ -17,7 +16,7 @@ router = APIRouter(include_in_schema=False, dependencies=[Depends(needs_photos)]
 AT_A_SITTING = 100
 KNOWN_SHOWN = 4
 RESULTS_SHOWN = 24
-# From the table itself, since `generate.lights` imports torch.
+# From the table itself, since `relight.lights` imports torch.
 LIGHTS = list(tomllib.loads((files("veduta.promotion.relight") / "lights.toml").read_text("utf-8")))
 
 
@@ -41,7 +40,7 @@ def review(studio: Here, job: str | None = None) -> Response:
 @router.get("/create")
 def create(studio: Here, photo: str | None = None, entity: str = "", job: str | None = None) -> Response:
     view = studio.library.view()
-    results = newest_generated(view.store, RESULTS_SHOWN)
+    results = studio.media.generated(RESULTS_SHOWN)
     campaigns = [each for each in studio.jobs.all() if each.kind == "campaign" and each.state == "done"]
     context = {
         "anchor": view.photo(photo) if photo else None,

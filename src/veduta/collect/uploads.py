@@ -1,4 +1,4 @@
-"""Files from the browser. They wait in the cache, and move to `uploads` when they join the library."""
+"""Files sent to a library. They wait in its cache, and move to `uploads` when they join it."""
 
 import glob
 import re
@@ -12,6 +12,7 @@ from pathlib import Path
 import anyio
 
 from veduta.errors import NotFoundError, VedutaError
+from veduta.store.database import Store
 
 _ID = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{12}")
 _UNFIT = re.compile(r'[\0-\x1f\\:*?"<>|]')
@@ -20,8 +21,8 @@ _ABANDONED_AFTER = 24 * 3600  # seconds
 
 
 class Uploads:
-    def __init__(self, library: Path, cache: Path) -> None:
-        self._kept, self._waiting = library / "uploads", cache / "uploads"
+    def __init__(self, store: Store) -> None:
+        self._kept, self._waiting = store.folder / "uploads", store.cache / "uploads"
 
     def begin(self) -> str:
         for old in self._waiting.glob("*"):
@@ -76,6 +77,7 @@ class Uploads:
 
         Every version stays in the folder of its own upload.
         """
+        self.keep(upload)
         (self._kept / _IN_USE).mkdir(exist_ok=True)
         return [Path(shutil.copyfile(file, self._kept / _IN_USE / file.name)) for file in self.files(upload)]
 
@@ -84,6 +86,7 @@ class Uploads:
 
         The name alone cannot decide: OpenStreetMap calls every export map.osm.
         """
+        self.keep(upload)
         files = self.files(upload)
         for name in {file.name for file in files}:
             for earlier in list(self._kept.glob(f"*/{glob.escape(name)}")):

@@ -1,0 +1,112 @@
+"""The files that keepers' pages show. Each is found by an id that the library gave it, never by a path."""
+
+import io
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from veduta.errors import NotFoundError, VedutaError
+from veduta.pictures import PictureError, read_picture
+from veduta.publish.output import exported_files
+from veduta.publish.renditions import Renditions
+from veduta.publish.site import PICTURE_SIDE, THUMBNAIL_SIDE
+from veduta.publish.tiles import Size, image_information
+from veduta.publish.versions import Version, find_version, newest_generated
+from veduta.publish.view import View
+from veduta.store.database import Store
+from veduta.store.photos import Photo
+
+
+class Media:
+    """A `name` is the id of a photo or of a version of one. What is not there raises NotFoundError."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._renditions = store, Renditions(store)
+
+    def original(self, photo_id: str) -> Path:
+        """A photo's file, to work from. Another picture may lie at an offline photo's path."""
+        photo = self._photo(photo_id)
+        if photo.offline:
+            raise VedutaError(
+                f"The original, {photo.path.name}, is offline. Connect its drive, or add it again."
+            )
+        return photo.path
+
+    def largest(self, photo_id: str) -> Path:
+        """The original or, while that is offline, the thumbnail."""
+        photo = self._photo(photo_id)
+        return photo.thumbnail if photo.offline else photo.path
+
+    def thumbnail(self, name: str) -> Path:
+        if "-" in name:
+            return self._reduced_version(name, THUMBNAIL_SIDE)
+        # A grid asks for dozens at once, so the database is left out: a removed photo has no thumbnail.
+        return _present(self._store.thumbnail(name) if name.isalnum() else None)
+
+    def picture(self, name: str) -> Path:
+        """A JPEG of the size that a page shows."""
+        if "-" in name:
+            return self._reduced_version(name, PICTURE_SIDE)
+        photo = self._photo(name)
+        if not photo.offline:
+            with suppress(PictureError):  # damaged since it was added
+                return self._renditions.picture(photo.id, photo.path, PICTURE_SIDE)
+        return _present(photo.thumbnail)
+
+    def heat_map(self, photo_id: str) -> bytes:
+        """A JPEG of where the model looks. Not cached, since `learn` changes it."""
+        from veduta.heritage.recognise.saliency import heat_map, saliency_map
+
+        image, content = read_picture(self._photo(photo_id).thumbnail).image, io.BytesIO()
+        heat_map(image, saliency_map(self._store, image)).save(content, "JPEG", quality=90)
+        return content.getvalue()
+
+    def image_information(self, photo_id: str, address: str) -> dict[str, Any]:
+        """The IIIF info.json of a photo whose tiles are served at `address`."""
+        return image_information(address, self._tiles(photo_id)[1])
+
+    def tile(self, photo_id: str, region: str, size: str) -> Path:
+        """`region` and `size` are those of the IIIF Image API."""
+        folder, whole = self._tiles(photo_id)
+        if not re.fullmatch(r"(full|[\d,]+)/(max|[\d,]+)", f"{region}/{size}"):
+            raise NotFoundError("There is no such tile.")
+        if size == "max":  # how a viewer asks for a picture that fits one tile
+            size = "{},{}".format(*whole)
+        return _present(folder / region / size / "0" / "default.jpg")
+
+    def version(self, name: str) -> Version:
+        """A restored or generated file."""
+        return find_version(self._store, name)
+
+    def generated(self, limit: int) -> list[Version]:
+        """The newest generated pictures whose files are still there."""
+        return newest_generated(self._store, limit)
+
+    def zipped(self, key: str, folder: Path, files: Iterable[Path]) -> Path:
+        """A zip of files in `folder`, named after it, and cached under `key`."""
+        return self._renditions.archive(key, folder.name, folder, files)
+
+    def zipped_export(self, key: str, folder: Path, kind: str) -> Path:
+        """The same, of what the last export of a "site" or of "iiif" wrote there."""
+        return self._renditions.archive(key, kind, folder, exported_files(folder, kind))
+
+    def _photo(self, photo_id: str) -> Photo:
+        return View(self._store, None).photo(photo_id)
+
+    def _tiles(self, photo_id: str) -> tuple[Path, Size]:
+        folder = self._renditions.tiles(photo_id, self.largest(photo_id))
+        width, height = json.loads((folder / "size.json").read_bytes())
+        return folder, (width, height)
+
+    def _reduced_version(self, name: str, side: int) -> Path:
+        found = self.version(name)
+        return self._renditions.picture(found.photo_id, found.path, side)
+
+
+def _present(file: Path | None) -> Path:
+    if not (file and file.is_file()):
+        raise NotFoundError("There is no such file.")
+    return file
