@@ -2,12 +2,10 @@
 
 import os
 
-from veduta.errors import VedutaError
-from veduta.heritage.search import Filters
-from veduta.library import Library
-from veduta.store.edits.request import Edit
+import lazy_loader
 
-__all__ = ["Edit", "Filters", "Library", "VedutaError"]
+# The names are listed in __init__.pyi, which type checkers read too.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 # Read when torch loads. By default its idle threads spin for milliseconds, and on a busy machine that makes
 # a job five times as slow.

@@ -10,9 +10,8 @@ from typing import Annotated
 
 import typer
 
-from veduta import Library, VedutaError
+from veduta import Library, UnavailableError, VedutaError
 from veduta.cli.output import StderrHandler, say
-from veduta.store.database import UnavailableError
 
 SUBJECTS = (
     "collect",

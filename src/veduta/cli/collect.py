@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from veduta.cli.catalogue_report import report_lines
 from veduta.cli.options import Columns, EntityColumn, Ray, parse_columns
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar, say
 
@@ -27,8 +28,6 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add pictures, catalogues, graphs and maps."""
-    from veduta.store.importing import report_lines
-
     with progress_bar() as progress:
         result = library_of(context).add(
             pictures or [],

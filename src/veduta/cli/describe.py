@@ -11,8 +11,7 @@ from veduta.cli.options import Ray
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar
 
 if TYPE_CHECKING:
-    from veduta.heritage.describe.answers import Answer
-    from veduta.heritage.describe.captions import Caption
+    from veduta import Answer, Caption
 
 app = typer.Typer()
 

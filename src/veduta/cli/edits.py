@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from veduta import Edit
+from veduta.cli.catalogue_report import column_lines, problem_lines
 from veduta.cli.options import Columns, EntityColumn, parse_columns
 from veduta.cli.output import Json, emit, finish, library_of
-from veduta.store.edits.request import Edit
 
 if TYPE_CHECKING:
-    from veduta.readers.catalogues import Inspection
+    from veduta import Inspection
 
 app = typer.Typer()
 
@@ -37,8 +38,6 @@ def inspect(
 
 
 def _inspection_lines(found: Inspection) -> Iterator[str]:
-    from veduta.store.importing.report import column_lines, problem_lines
-
     yield from column_lines(found.columns)
     places = sum(record.is_entity for record in found.records)
     yield f"Records: {len(found.records):,}" + (f", of which places: {places:,}" if places else "")

@@ -10,7 +10,7 @@ import typer
 from veduta.cli.output import Json, emit, library_of
 
 if TYPE_CHECKING:
-    from veduta.store.entities import Entity
+    from veduta import Entity
 
 app = typer.Typer()
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from veduta import Library
-from veduta.progress import Progress, silent
-from veduta.results import Failure, plain
+from veduta import Failure, Library, Progress
+from veduta.progress import silent
+from veduta.results import plain
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from veduta import Disclosure
 from veduta.cli.options import NoTiles, Tiles
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar
-from veduta.publish.options import MAP_TILES, TITLE, Disclosure
+from veduta.publish.options import MAP_TILES, TITLE
 from veduta.text import counted
 
 if TYPE_CHECKING:
-    from veduta.publish.exporting import Exported
+    from veduta import Exported
 
 app = typer.Typer()
 export = typer.Typer(

@@ -9,8 +9,7 @@ import typer
 from veduta.cli.output import Json, emit, finish, library_of, progress_bar
 
 if TYPE_CHECKING:
-    from veduta.heritage.recognise.identifying import Identification
-    from veduta.heritage.recognise.learning import Learned
+    from veduta import Identification, Learned
 
 app = typer.Typer()
 

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from veduta import Filters, VedutaError
+from veduta import Filters, Photo, VedutaError
 from veduta.cli.output import Json, emit, library_of, say
 from veduta.results import plain
-from veduta.store.photos import Photo
 
 app = typer.Typer()
 

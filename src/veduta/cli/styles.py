@@ -10,8 +10,7 @@ from veduta.cli.output import Json, emit, finish, library_of, progress_bar
 from veduta.text import counted
 
 if TYPE_CHECKING:
-    from veduta.promotion.taste.learning import StyleChange
-    from veduta.promotion.taste.styles import StyleSummary
+    from veduta import StyleChange, StyleSummary
 
 app = typer.Typer()
 style = typer.Typer(no_args_is_help=True, help="Teach veduta your taste, from your photos and words.")

@@ -10,8 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 
-from veduta import Library
-from veduta.errors import NotFoundError, VedutaError
+from veduta import Library, NotFoundError, VedutaError
 from veduta.publish.theme import content_policy
 from veduta.web import api, media, pages
 from veduta.web.guard import Guard

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from veduta.errors import NotFoundError, VedutaError
-from veduta.results import Batch
+from veduta import Batch, NotFoundError, VedutaError
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, JSONResponse, Response
 
-from veduta.errors import NotFoundError
+from veduta import NotFoundError
 from veduta.web.studio import Here
 
 router = APIRouter(include_in_schema=False)

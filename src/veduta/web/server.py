@@ -6,8 +6,7 @@ import socket
 
 import uvicorn
 
-from veduta import Library
-from veduta.errors import VedutaError
+from veduta import Library, VedutaError
 from veduta.web.app import create_app
 from veduta.web.guard import is_loopback
 

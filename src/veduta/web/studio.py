@@ -6,12 +6,10 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
-from veduta import Library
+from veduta import Library, Photo, View
 from veduta.publish import theme
 from veduta.publish.links import Links
 from veduta.publish.options import Site
-from veduta.publish.view import View
-from veduta.store.photos import Photo
 from veduta.web.jobs import Job, Jobs
 
 HERE = Path(__file__).parent

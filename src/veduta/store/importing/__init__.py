@@ -3,7 +3,7 @@
 from veduta.readers.catalogues import read_catalogue
 from veduta.store.importing.applying import apply_rows
 from veduta.store.importing.importer import import_catalogue, link_waiting_rows
-from veduta.store.importing.report import CatalogueReport, report_lines
+from veduta.store.importing.report import CatalogueReport
 
 __all__ = [
     "CatalogueReport",
@@ -11,5 +11,4 @@ __all__ = [
     "import_catalogue",
     "link_waiting_rows",
     "read_catalogue",
-    "report_lines",
 ]

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from veduta.readers.catalogues import Inspection
+from veduta import Inspection
 from veduta.web.guard import MAX_UPLOAD
 from veduta.web.jobs import Job
 from veduta.web.studio import Here

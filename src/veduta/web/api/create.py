@@ -4,8 +4,7 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from veduta.errors import VedutaError
-from veduta.promotion.taste.styles import StyleSummary
+from veduta import StyleSummary, VedutaError
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import Here
 

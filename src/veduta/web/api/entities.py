@@ -3,9 +3,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from veduta.heritage.describe.answers import Answer
+from veduta import Answer, Entity
 from veduta.results import plain
-from veduta.store.entities import Entity
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import LINKS, Here
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
-from veduta.errors import NotFoundError
+from veduta import NotFoundError
 from veduta.web.jobs import Job
 from veduta.web.studio import Here
 

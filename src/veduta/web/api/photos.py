@@ -3,12 +3,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from veduta import Filters
-from veduta.errors import VedutaError
-from veduta.heritage.search.hits import Hit
-from veduta.store.edits.history import Change
-from veduta.store.edits.request import Edit
-from veduta.store.photos import Photo
+from veduta import Change, Edit, Filters, Hit, Photo, VedutaError
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import LINKS, Here, Studio
 

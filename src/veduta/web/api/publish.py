@@ -4,9 +4,8 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from veduta.publish.exhibitions.files import Drafted
-from veduta.publish.exporting import Exported
-from veduta.publish.options import TITLE, Disclosure
+from veduta import Disclosure, Drafted, Exported
+from veduta.publish.options import TITLE
 from veduta.web.jobs import Job
 from veduta.web.studio import Here, Studio
 

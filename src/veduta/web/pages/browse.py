@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import Response
 
-from veduta.errors import NotFoundError, VedutaError
+from veduta import NotFoundError, VedutaError
 from veduta.publish.exhibitions.reading import read_exhibition, read_text
 from veduta.publish.pages import contents
 from veduta.publish.pages.graph import Graph

@@ -5,9 +5,8 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
-from veduta.errors import VedutaError
+from veduta import Inspection, VedutaError
 from veduta.pictures.finding import RAW_SUFFIXES, SUFFIXES
-from veduta.readers.catalogues import Inspection
 from veduta.web.guard import MAX_UPLOAD
 from veduta.web.studio import Here
 
