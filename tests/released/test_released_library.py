@@ -1,0 +1,121 @@
+"""A library that 81f0f02 made opens whole, through every later migration. See `make_library.py`."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from released.packing import PLACEHOLDER, unpack
+
+from veduta import Disclosure, Library
+from veduta.results import plain
+
+
+@pytest.fixture
+def root(tmp_path):
+    unpack(Path(__file__).with_name("81f0f02.tar.xz"), tmp_path.resolve())
+    return tmp_path.resolve()
+
+
+@pytest.fixture
+def released(root):
+    with Library(root / "library") as library:
+        yield library
+
+
+@pytest.fixture
+def answers(root):
+    """What 81f0f02 itself answered."""
+    return json.loads((root / "answers.json").read_text().replace(PLACEHOLDER, root.as_posix()))
+
+
+def with_keys_of(then, now):
+    """Today's answer, without the keys that were added since."""
+    if isinstance(then, dict):
+        return {key: with_keys_of(value, now[key]) for key, value in then.items()}
+    if isinstance(then, list):
+        return [with_keys_of(*pair) for pair in zip(then, now, strict=True)]
+    return now
+
+
+def test_records_entities_history_and_styles_read_as_they_did(released, answers):
+    for name in ("photos", "entities", "history", "styles", "suggestions"):
+        assert answers[name], name
+        assert with_keys_of(answers[name], plain(getattr(released, name)())) == answers[name], name
+
+
+def test_its_files_are_sound_and_nothing_has_to_be_made_again(released, root):
+    checkup, added = released.doctor(), released.add(root / "photos")
+
+    assert (checkup.photos, checkup.offline, checkup.failed) == (13, [], [])
+    assert (checkup.thumbnails_rebuilt, checkup.embeddings_rebuilt) == (0, 0)
+    assert (added.added, added.updated, added.unchanged) == (0, 0, 13)
+
+
+def test_it_is_searched_by_words_and_by_content(released):
+    assert released.search("retitled")[0].path.name == "pagoda-0.jpg"
+    assert released.search("a kitten")[0].path.name == "cat.jpg"
+
+
+def test_its_edits_are_undone_back_to_the_catalogue(released):
+    for _ in released.history():
+        released.undo()
+
+    assert released.photo("pagoda-0.jpg").title == "Tower above the lake"
+    assert released.photo("cafe-2.jpg").entities == ["Old Cafe"]
+    assert released.photo("pad-0.jpg").entities == ["Launch Pad"]
+    assert not released.photo("cat.jpg").private
+
+
+def test_its_catalogue_and_graph_are_known_again(released, root):
+    added = released.add(root / "late.jpg", graph=root / "graph.csv")
+    assert released.photo("late.jpg").title == "A row that waits for its file"
+    assert (added.graphs[0].added, added.graphs[0].updated, added.graphs[0].removed) == (0, 0, 0)
+
+    assert released.add(metadata=root / "catalogue.csv").catalogues[0].changed == []
+
+
+def test_its_learned_model_is_found_and_used(released, root, answers):
+    def confidences():
+        return [each.candidates[0].confidence for each in released.identify(root / "asked").results]
+
+    named = [each.entity for each in released.identify(root / "asked").results]
+    assert named == [each["entity"] for each in answers["identified"]]
+    assert named == ["Coffee House", "Pad Forty", "Pagoda"]
+    assert with_keys_of(answers["related"], plain(released.related("Pagoda"))) == answers["related"]
+
+    learned = confidences()
+    released.store.db.execute("DELETE FROM learned")
+    assert confidences() != learned
+
+
+def test_its_style_and_tuned_adapter_are_found_and_used(released, root):
+    def generated(style="Warm"):
+        batch = released.generate(pictures=root / "photos/pagoda-2.jpg", style=style, out=root / "out")
+        return np.asarray(Image.open(batch.results[0].output), float)
+
+    def warmth(pixels):
+        return (pixels[..., 0] - pixels[..., 2]).mean()
+
+    tuned = generated()
+    assert np.array_equal(generated(), tuned)
+    assert warmth(tuned) > warmth(generated(None)) + 5
+
+    shutil.rmtree(root / "library/models")
+    assert not np.array_equal(generated(), tuned)
+
+
+def test_its_restoration_generated_picture_and_exhibition_are_published(released, root, answers):
+    for name, then in answers["derivatives"].items():
+        assert with_keys_of(then, plain(released.derivatives(name))) == then
+
+    exported = released.export_site(root / "site", disclosure=Disclosure(generated=True))
+
+    assert (exported.photos, exported.private_photos, exported.failed) == (11, 2, [])
+    for name, kind in (("pagoda-1.jpg", "restored"), ("pagoda-0.jpg", "generated")):
+        assert len(list(root.glob(f"site/pictures/{released.photo(name).id}-{kind}-*.jpg"))) == 1
+    assert list(released.exhibitions()) == ["pagoda"]
+    page = (root / "site/exhibitions/pagoda.html").read_text(encoding="utf-8")
+    assert "Lei family" in page and released.photo("pagoda-0.jpg").id in page
