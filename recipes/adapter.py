@@ -30,7 +30,7 @@ from veduta.promotion.relight.backbone import SCHEDULE, TEXT_SIZE, anchored_back
 from veduta.promotion.relight.lights import light_table
 from veduta.promotion.relight.upsampling import refine
 from veduta.promotion.rewards.judges import SIDE
-from veduta.promotion.taste.preference import evidence_of, preference_model
+from veduta.promotion.taste.preference import colour_statistics, preference_model
 from veduta.promotion.taste.style import Descriptors, Style, Texture
 from veduta.promotion.taste.texture import band_energies
 from veduta.promotion.tuning.losses import GEOGRAPHIC_WEIGHT, geographic_loss, patches_of
@@ -55,7 +55,7 @@ class Lesson:
 def photographer(scenes: Scenes, pool: np.ndarray, random: np.random.Generator) -> Lesson:
     grade, (anchor, *taught) = random_grade(random), random.choice(pool, 9, replace=False).tolist()
     graded = grade(scenes.rgb[taught].flatten(2)).unflatten(2, scenes.rgb.shape[2:])
-    hidden = preference_model().hidden(evidence_of(graded)[None])
+    hidden = preference_model().hidden(colour_statistics(graded)[None])
     colour_map, _ = preference_model().decode(hidden)
     photo = to_tensor([Image.open(scenes.files[anchor])], SIDE)
     rgb, regions = L.resized(photo, L.SIDE), L.resized(scenes.regions[[anchor]], L.SIDE)

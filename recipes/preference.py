@@ -19,7 +19,7 @@ from recipes.grades import random_grade
 from veduta.pretrained.encoders import embed_pictures
 from veduta.promotion.taste.apply import vignette_falloff
 from veduta.promotion.taste.descriptors import LARGEST_SET
-from veduta.promotion.taste.preference import PreferenceModel, evidence_of, sample_pixels
+from veduta.promotion.taste.preference import PreferenceModel, colour_statistics, sample_pixels
 from veduta.vision.colour import apply_map, luma, rgb_to_lab, to_tensor
 from veduta.weights import shipped
 
@@ -113,7 +113,7 @@ def photographers(views: Tensor, embeddings: np.ndarray, count: int, random: Gen
         seen, probes, graded, vignette = (torch.stack(column) for column in zip(*rows, strict=True))
         # Files hold eight bits, and JPEG leaves no white quite white.
         seen = (seen.flatten(0, 1) + 0.004 * torch.randn(3, SIDE, SIDE)).clamp(0, 1)
-        parts.append((evidence_of(seen).unflatten(0, (8, -1)), probes, rgb_to_lab(graded), vignette))
+        parts.append((colour_statistics(seen).unflatten(0, (8, -1)), probes, rgb_to_lab(graded), vignette))
     columns = (torch.cat(column).half() for column in zip(*parts, strict=True))
     return dict(zip(("evidence", "probes", "graded", "vignette"), columns, strict=True))
 

@@ -25,8 +25,8 @@ from .heritage.search.hits import Hit as Hit
 from .library import Library as Library
 from .pictures.opening import PictureError as PictureError
 from .progress import Progress as Progress
-from .promotion.campaign.records import Campaign as Campaign
-from .promotion.campaign.records import Post as Post
+from .promotion.campaign.results import Campaign as Campaign
+from .promotion.campaign.results import Post as Post
 from .promotion.generate.job import Generated as Generated
 from .promotion.rewards.judges import Scores as Scores
 from .promotion.taste.learning import StyleChange as StyleChange

@@ -2,9 +2,9 @@ import pytest
 
 from veduta.publish.links import Links
 from veduta.publish.options import Disclosure
-from veduta.publish.pages.choosing import cover_of, then_and_now
+from veduta.publish.pages.covers import cover_of, then_and_now
 from veduta.publish.pages.graph import Graph
-from veduta.publish.pages.places import map_points
+from veduta.publish.pages.map import map_points
 from veduta.publish.pages.timeline import Span, timeline
 from veduta.publish.theme import linked
 from veduta.readers.dates import parse_date

@@ -8,7 +8,7 @@ from veduta.progress import Progress, silent
 from veduta.promotion.request import Request
 
 if TYPE_CHECKING:
-    from veduta.promotion.campaign.records import Campaign
+    from veduta.promotion.campaign.results import Campaign
 
 
 class CampaignMethods(Base):
@@ -36,7 +36,7 @@ class CampaignMethods(Base):
         signing = as_path(certificate) if certificate else None
         request = Request(style, prompt, seed=seed, strength=strength, certificate=signing)
         names = [entities] if isinstance(entities, str) else list(entities)
-        from veduta.promotion.campaign.making import make_campaign
+        from veduta.promotion.campaign.job import make_campaign
 
         return make_campaign(
             self.store, names, as_path(out), as_path(settings) if settings else None, request, film, progress

@@ -10,7 +10,7 @@ from veduta.publish.iiif import base_address, write_iiif
 from veduta.publish.options import Disclosure, Site
 from veduta.publish.output import file_path, output_folder, replace_own_file
 from veduta.publish.site import write_site
-from veduta.publish.table import catalogue_csv
+from veduta.publish.spreadsheet import catalogue_csv
 from veduta.publish.view import View
 from veduta.readers.names import name_key
 from veduta.results import Failure

@@ -17,9 +17,9 @@ from veduta.publish.links import Links, entity_slug
 from veduta.publish.options import Site
 from veduta.publish.output import Output
 from veduta.publish.pages import contents
-from veduta.publish.pages.choosing import cover_of
+from veduta.publish.pages.covers import cover_of
 from veduta.publish.pages.graph import Graph
-from veduta.publish.pages.places import map_points
+from veduta.publish.pages.map import map_points
 from veduta.publish.pages.timeline import Span, spread
 from veduta.publish.versions import versions_shown
 from veduta.publish.view import View, title_of

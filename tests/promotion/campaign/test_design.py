@@ -16,10 +16,10 @@ from veduta.promotion.campaign.design import plan
 from veduta.promotion.campaign.film import TRAVEL, pan_start
 from veduta.promotion.campaign.fonts import ITALIC, SANS, SERIF, Face
 from veduta.promotion.campaign.formats import BANNER, FORMATS, SQUARE
-from veduta.promotion.campaign.lettering import letter
-from veduta.promotion.campaign.painting import compose, paint
+from veduta.promotion.campaign.overlay import compose, draw_overlay
+from veduta.promotion.campaign.text_layout import lay_out_text
 from veduta.promotion.campaign.typesetting import TooLongError, Type, set_text
-from veduta.promotion.campaign.words import Words
+from veduta.promotion.campaign.wording import Words
 
 WORDS = Words(None, "Oxford", "Tom Tower", ["Built in 1682"], "", "Photo: Town archive", "", "", [], "", [])
 HEADLINE = Type(Face((SERIF,)), 100, lines=3, leading=1.04)
@@ -49,7 +49,7 @@ def test_the_top_of_the_landmark_is_in_the_frame_and_clear_of_the_words(format, 
     assert (x1 - x0) * size[0] / ((y1 - y0) * size[1]) == pytest.approx(chosen.window[0] / chosen.window[1])
     if chosen.layout.ground == "photo":
         summit = (top / 100 - y0) / (y1 - y0) * format.size[1]
-        boxes = [each.box for each in chosen.letterings[0].title]
+        boxes = [each.box for each in chosen.texts[0].title]
         sides = [(each / 100 - x0) / (x1 - x0) * format.size[0] for each in (left, left + 10)]
         for box in boxes:
             beside = box.right < sides[0] or box.left > sides[1]
@@ -68,11 +68,11 @@ def test_in_every_layout_long_words_stay_on_the_page_and_off_each_other(format):
         website="tourist-office.example",
     )
     for layout in format.layouts:
-        lettering = letter(words, Brand(logo=LOGO), format, layout)
+        text = lay_out_text(words, Brand(logo=LOGO), format, layout)
         taken = np.zeros(format.size[::-1], np.uint8)
         if layout.ground != "photo":
             taken[layout.window.top : layout.window.bottom, layout.window.left : layout.window.right] = 1
-        for box in [*(each.box for each in lettering.title + lettering.footer), lettering.logo]:
+        for box in [*(each.box for each in text.title + text.footer), text.logo]:
             assert min(box.left, box.top, format.size[0] - box.right, format.size[1] - box.bottom) >= 30
             taken[box.top : box.bottom, box.left : box.right] += 1
         assert taken.max() == 1, layout
@@ -131,15 +131,15 @@ def test_contrast_is_wcags():
 def test_words_and_logo_can_be_read_in_every_light(layout, greys):
     brand = Brand(logo=LOGO, primary=(120, 120, 120), accent=(130, 120, 110))
     pictures = [Image.new("RGB", (layout.window.width, layout.window.height), (grey,) * 3) for grey in greys]
-    lettering = letter(WORDS, brand, SQUARE, layout)
+    text = lay_out_text(WORDS, brand, SQUARE, layout)
 
-    sheet = paint(lettering, brand, SQUARE, layout, pictures)
+    sheet = draw_overlay(text, brand, SQUARE, layout, pictures)
 
     for picture in pictures:
         page = compose(picture, sheet, layout)
         for box, least in [
-            *((each.box, 4.3) for each in lettering.title + lettering.footer),
-            (lettering.logo, 2.5),
+            *((each.box, 4.3) for each in text.title + text.footer),
+            (text.logo, 2.5),
         ]:
             pixels = np.asarray(page.crop(box)).reshape(-1, 3)
             order = pixels.sum(1).argsort()
@@ -194,7 +194,7 @@ def test_a_missing_glyph_is_an_error(monkeypatch):
     monkeypatch.setattr(fonts, "FONT_FOLDERS", ())
 
     with pytest.raises(VedutaError, match=r"U\+9418"):
-        letter(replace(WORDS, headline="Bell tower 鐘"), Brand(), BANNER, BANNER.layouts[0])
+        lay_out_text(replace(WORDS, headline="Bell tower 鐘"), Brand(), BANNER, BANNER.layouts[0])
 
 
 def test_an_installed_font_supplies_what_the_others_lack(monkeypatch, tmp_path):

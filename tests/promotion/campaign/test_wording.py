@@ -4,7 +4,7 @@ import pytest
 
 from veduta.promotion.campaign.brand import Brand
 from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
-from veduta.promotion.campaign.words import hashtag, is_gone_by, write_words
+from veduta.promotion.campaign.wording import hashtag, is_gone_by, write_words
 from veduta.readers.dates.period import DateRange
 from veduta.store.entities import Entity, Fact
 from veduta.store.public import rights_statement

@@ -7,7 +7,7 @@ from skimage.color import rgb2lab
 from veduta.promotion.taste.apply import apply_style
 from veduta.promotion.taste.descriptors import salient_share
 from veduta.promotion.taste.grades import effect_of, made_visible, with_true_ends, with_words
-from veduta.promotion.taste.learning import learn_style, read_look
+from veduta.promotion.taste.learning import estimate_look, learn_style
 from veduta.promotion.taste.sliders import grade_of
 from veduta.promotion.taste.style import Descriptors, Style
 from veduta.vision.colour import apply_map
@@ -31,7 +31,7 @@ def test_a_grade_is_carried_to_a_photo_of_something_else(images):
         return (0.18, 0.22, 0.3) + 0.3 * rgb + 0.35 * rgb.mean(2, keepdims=True)
 
     anchor, *others = images
-    result = styled(anchor, read_look([edited(each, faded_and_cold) for each in others]))
+    result = styled(anchor, estimate_look([edited(each, faded_and_cold) for each in others]))
     truth = rgb2lab(edited(anchor, faded_and_cold))
     left, untouched = (np.linalg.norm(rgb2lab(each) - truth, axis=2).mean() for each in (result, anchor))
     assert left < 0.5 * untouched
@@ -40,7 +40,7 @@ def test_a_grade_is_carried_to_a_photo_of_something_else(images):
 @pytest.mark.parametrize("copies", [1, 20])
 def test_black_and_white_photos_give_pure_grey_from_sets_of_any_size(images, copies):
     small = [each.convert("L").reduce(3).convert("RGB") for each in images]
-    result = styled(images[0], read_look(small[:1] if copies == 1 else small * copies))
+    result = styled(images[0], estimate_look(small[:1] if copies == 1 else small * copies))
     assert np.ptp(np.asarray(result), axis=2).max() == 0
 
 
@@ -54,11 +54,11 @@ def test_grain_softness_and_vignette_are_each_found_only_where_they_are(images):
     def noisy(rgb):
         return rgb + random.normal(0, 0.02, (*rgb.shape[:2], 1))
 
-    plain = read_look(images)[1]
+    plain = estimate_look(images)[1]
     assert (plain.grain, plain.vignette) == (0, 0)
-    assert read_look([edited(each, noisy) for each in images])[1].grain == pytest.approx(0.02, abs=0.005)
-    assert read_look([each.filter(ImageFilter.GaussianBlur(1.5)) for each in images])[1].sharpness < -0.4
-    assert read_look([edited(each, darkened_corners) for each in images])[1].vignette > 0.3
+    assert estimate_look([edited(each, noisy) for each in images])[1].grain == pytest.approx(0.02, abs=0.005)
+    assert estimate_look([each.filter(ImageFilter.GaussianBlur(1.5)) for each in images])[1].sharpness < -0.4
+    assert estimate_look([edited(each, darkened_corners) for each in images])[1].vignette > 0.3
 
 
 def test_words_add_what_the_photos_lack_and_do_not_double_what_they_have():

@@ -5,7 +5,7 @@ from PIL import Image, ImageOps
 
 from veduta import VedutaError
 from veduta.promotion.taste.apply import apply_style
-from veduta.promotion.taste.learning import read_look
+from veduta.promotion.taste.learning import estimate_look
 from veduta.promotion.taste.period import period_loss, period_photos, period_style
 from veduta.promotion.taste.style import Descriptors, Style
 from veduta.vision.colour import look_of, rgb_to_lab, to_tensor
@@ -39,7 +39,7 @@ def test_an_anchor_takes_the_look_of_the_periods_photos(library, prints, photos)
         result = apply_style(anchor, period_style(library.store, "1920s", [anchor]))
     red, green, blue = np.asarray(result).mean((0, 1))
     assert red > green > blue  # the dusk was blue
-    unfitted = apply_style(anchor, Style("", *read_look(prints), Descriptors()))
+    unfitted = apply_style(anchor, Style("", *estimate_look(prints), Descriptors()))
     losses = [period_loss(looks([each]), looks(prints)) for each in (result, unfitted, anchor)]
     assert losses[0] < 0.95 * losses[1] < 0.1 * losses[2]
 

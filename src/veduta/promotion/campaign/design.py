@@ -8,10 +8,10 @@ from PIL import Image
 from veduta.promotion.campaign.brand import Brand
 from veduta.promotion.campaign.cropping import Area, Crop, Subject, best_crop, cut
 from veduta.promotion.campaign.formats import Format, Layout
-from veduta.promotion.campaign.lettering import Lettering, around, letter
-from veduta.promotion.campaign.painting import compose, paint
+from veduta.promotion.campaign.overlay import compose, draw_overlay
+from veduta.promotion.campaign.text_layout import TextLayout, bounding_box, lay_out_text
 from veduta.promotion.campaign.typesetting import TooLongError
-from veduta.promotion.campaign.words import Words
+from veduta.promotion.campaign.wording import Words
 
 SHRUNK = 0.2  # what it costs a layout if the headline has to shrink to nothing
 OMITTED = 0.07  # and for each line that it has no room for
@@ -24,7 +24,7 @@ class Plan:
     format: Format
     layout: Layout
     crop: Crop
-    letterings: list[Lettering]  # one for each language
+    texts: list[TextLayout]  # one for each language
     score: float
 
     @property
@@ -35,17 +35,17 @@ class Plan:
         """Pixels of the output for each pixel of a photograph of this width."""
         return self.layout.window.width / ((self.crop.area[2] - self.crop.area[0]) * width)
 
-    def sheet(
+    def overlay(
         self, language: int, brand: Brand, photos: Sequence[Image.Image], views: Sequence[Area]
     ) -> Image.Image:
         """What lies over a film: readable over each of these views of each of `photos`."""
         pictures = [cut(photo, view, self.window) for photo in photos for view in views]
-        return paint(self.letterings[language], brand, self.format, self.layout, pictures)
+        return draw_overlay(self.texts[language], brand, self.format, self.layout, pictures)
 
     def render(self, language: int, brand: Brand, photo: Image.Image) -> Image.Image:
         picture = cut(photo, self.crop.area, self.window)
-        sheet = paint(self.letterings[language], brand, self.format, self.layout, [picture])
-        return compose(picture, sheet, self.layout)
+        overlay = draw_overlay(self.texts[language], brand, self.format, self.layout, [picture])
+        return compose(picture, overlay, self.layout)
 
 
 def plan(format: Format, subject: Subject, words: Sequence[Words], brand: Brand) -> Plan:
@@ -53,17 +53,15 @@ def plan(format: Format, subject: Subject, words: Sequence[Words], brand: Brand)
     plans, refusals = [], []
     for layout in format.layouts:
         try:
-            letterings = [letter(each, brand, format, layout) for each in words]
+            texts = [lay_out_text(each, brand, format, layout) for each in words]
         except TooLongError as error:
             refusals.append(error)
             continue
-        crop = best_crop(
-            subject, layout, around([each.box for lettering in letterings for each in lettering.title])
-        )
-        headline = min(max(each.block.style.size for each in lettering.title) for lettering in letterings)
-        omitted = max(lettering.omitted for lettering in letterings)
+        crop = best_crop(subject, layout, bounding_box([each.box for text in texts for each in text.title]))
+        headline = min(max(each.block.style.size for each in text.title) for text in texts)
+        omitted = max(text.omitted for text in texts)
         score = crop.score - SHRUNK * (1 - headline / format.headline) - OMITTED * omitted
-        plans.append(Plan(format, layout, crop, letterings, score))
+        plans.append(Plan(format, layout, crop, texts, score))
     if not plans:
         raise refusals[0]
     return max(plans, key=lambda each: each.score)

@@ -39,14 +39,14 @@ def pan_start(end: Area, bounds: Area = WHOLE) -> Area:
 
 
 def frames(
-    lights: Sequence[Image.Image], start: Area, end: Area, window: Box, sheet: Image.Image
+    lights: Sequence[Image.Image], start: Area, end: Area, window: Box, overlay: Image.Image
 ) -> Iterator[np.ndarray]:
-    """`lights` are one photograph in each light. `sheet` lies over every frame."""
+    """`lights` are one photograph in each light. `overlay` lies over every frame."""
     # About one pixel of the source to one of the frame, so that detail does not shimmer as it moves.
     width = round(window.width / (end[2] - end[0]))
     size = width, round(window.height / (end[3] - end[1]))
     stills = [np.asarray(each.resize(size, Image.Resampling.LANCZOS)) for each in lights]
-    over = np.asarray(sheet)
+    over = np.asarray(overlay)
     clear = np.repeat(255 - over[..., 3:], 3, axis=2)
     ink = cv2.multiply(np.ascontiguousarray(over[..., :3]), 255 - clear, scale=1 / 255)
     first, page = np.array(start), np.zeros_like(ink)

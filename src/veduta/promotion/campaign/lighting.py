@@ -1,6 +1,7 @@
 """One anchor at the size that the formats need, in the campaign's light and in the film's."""
 
 import math
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 
@@ -8,13 +9,9 @@ from PIL import Image, ImageEnhance
 
 from veduta.heritage.restore import enlarge
 from veduta.pictures import Metadata, read_picture
-from veduta.promotion.adapter.inputs import place_conditions
-from veduta.promotion.campaign.prints import is_old_print
 from veduta.promotion.generate.painter import Painter
 from veduta.promotion.relight.scene import Scene
-from veduta.promotion.request import RADIUS, Request
-from veduta.promotion.taste.style import Style
-from veduta.store.database import Store
+from veduta.promotion.request import Request
 from veduta.store.photos import Photo
 
 UNNOTICED = 1.1  # a magnification that plain resampling can give
@@ -24,7 +21,7 @@ DIM = 0.62  # how bright the film of a picture that keeps its own sky begins
 
 
 @dataclass(frozen=True)
-class Lit:
+class Relit:
     still: Image.Image
     film: list[Image.Image]  # in the order shown; empty where no film is made
     light: str | None  # of the still; None where the anchor kept its own
@@ -34,30 +31,26 @@ class Lit:
 
 
 def light_anchor(
-    store: Store,
-    entity_id: int,
     photo: Photo,
+    is_print: bool,
     magnification: float,
     request: Request,
-    style: Style | None,
+    painter_for: Callable[[str | None], Painter],
     film: bool,
-) -> Lit:
-    """`magnification` is the most that any format asks of the photograph."""
+) -> Relit:
+    """`magnification` is the most that any format asks of the photograph; `painter_for` takes a prompt."""
     picture = read_picture(photo.path, math.ceil(magnification * max(photo.width, photo.height)))
     scale = 1 if magnification <= UNNOTICED else 2 if magnification <= 2 * UNNOTICED else 4
     # Enlarged first, so that the sky and the grain are generated at the final size.
     scene = Scene(enlarge(picture.image, scale) if scale > 1 else picture.image)
-    place = place_conditions(store, entity_id, RADIUS)
 
     def paint(scene: Scene, prompt: str | None) -> tuple[Image.Image, str | None, list[str]]:
-        painting = Painter(store, prompt, style, place).paint(
-            scene, request.seed, request.strength, photo.monochrome
-        )
+        painting = painter_for(prompt).paint(scene, request.seed, request.strength, photo.monochrome)
         return painting.image, painting.light, painting.notes
 
     # With nothing asked for, a fine day; but an old print or a night view is left in its own light.
-    own_sky = is_old_print(store, photo) or scene.is_night
-    still, light, notes = paint(scene, request.prompt or (None if style or own_sky else DAY))
+    own_sky = is_print or scene.is_night
+    still, light, notes = paint(scene, request.prompt or (None if request.style or own_sky else DAY))
     lights = []
     if film:
         small = copy(scene)  # shares what has been read from the anchor
@@ -69,4 +62,4 @@ def light_anchor(
             lights = [still, *(paint(small, prompt)[0] for prompt in EVENING)]
         else:
             lights = [paint(small, DAY)[0], still]
-    return Lit(still, lights, light, scale, picture.metadata, notes)
+    return Relit(still, lights, light, scale, picture.metadata, notes)

@@ -7,7 +7,7 @@ from jinja2 import StrictUndefined, Template
 
 from veduta.pictures import new_file
 from veduta.promotion.campaign.formats import FORMATS, SQUARE
-from veduta.promotion.campaign.records import Post
+from veduta.promotion.campaign.results import Post
 
 
 def write_preview(out: Path, posts: Sequence[Post], place: str) -> Path:

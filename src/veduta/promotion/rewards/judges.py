@@ -13,7 +13,7 @@ from torch import Tensor
 from veduta.pretrained.towers import dino_tower
 from veduta.promotion.rewards.equations import geography_reward, preference_reward, realism_reward, scaled
 from veduta.promotion.taste.grades import effect_of
-from veduta.promotion.taste.preference import evidence_of
+from veduta.promotion.taste.preference import colour_statistics
 from veduta.promotion.taste.style import Style
 from veduta.vision.colour import luma, to_tensor
 from veduta.weights import shipped
@@ -99,7 +99,7 @@ def segment(pictures: Tensor) -> Tensor:
 
 
 def colour_evidence(pictures: Tensor) -> Tensor:
-    return evidence_of(reduced(pictures)[..., ::2, ::2])
+    return colour_statistics(reduced(pictures)[..., ::2, ::2])
 
 
 def taste_descriptor(pictures: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import torch
 from PIL import Image
 
 from veduta.pretrained.encoders import embed_pictures, embed_texts, extract_features
-from veduta.promotion.taste.preference import evidence_of, preference_model, sample_pixels
+from veduta.promotion.taste.preference import colour_statistics, preference_model, sample_pixels
 from veduta.promotion.taste.style import Descriptors
 from veduta.promotion.taste.texture import band_energies
 
@@ -16,7 +16,7 @@ ENCODED_PHOTOS = 8  # the mean of this many embeddings is close to the mean of a
 ENCODED_CAPTIONS = 8
 
 
-def describe_taste(
+def style_descriptors(
     images: Sequence[Image.Image], text: str | None = None, captions: Sequence[str] = ()
 ) -> Descriptors:
     """Of any number of photos, the user's words, and the photos' own captions."""
@@ -37,9 +37,9 @@ def describe_taste(
 
 def colour_vector(images: Sequence[Image.Image]) -> np.ndarray:
     """The preference model's hidden vector. A large set is dealt into several, and their vectors averaged."""
-    evidence = evidence_of(sample_pixels(images))
+    statistics = colour_statistics(sample_pixels(images))
     sets = -(-len(images) // LARGEST_SET)
-    vectors = [preference_model().hidden(evidence[None, first::sets]) for first in range(sets)]
+    vectors = [preference_model().hidden(statistics[None, first::sets]) for first in range(sets)]
     return torch.cat(vectors).mean(0).numpy()
 
 

@@ -13,7 +13,7 @@ from PIL import Image
 from veduta.errors import VedutaError
 from veduta.pictures import Picture, PictureError, find_pictures, read_picture
 from veduta.progress import Progress, silent, track
-from veduta.promotion.taste.descriptors import colour_vector, describe_taste
+from veduta.promotion.taste.descriptors import colour_vector, style_descriptors
 from veduta.promotion.taste.grades import exactly_grey, made_visible, with_true_ends, with_words
 from veduta.promotion.taste.preference import preference_model, sample_pixels
 from veduta.promotion.taste.sliders import grade_of, texture_of
@@ -84,14 +84,14 @@ def learn_style(
     sliders = _sliders(text) if text else {}
     grade, texture = grade_of(sliders), texture_of(sliders)
     if images:
-        learned, seen = read_look(images)
+        learned, seen = estimate_look(images)
         grade = with_words(learned, grade)
         texture = Texture(*np.add(astuple(seen), astuple(texture)).tolist())
     texture = replace(texture, grain=max(texture.grain, 0), vignette=max(texture.vignette, 0))
-    return Style(name, grade, texture, describe_taste(images, text, captions))
+    return Style(name, grade, texture, style_descriptors(images, text, captions))
 
 
-def read_look(images: Sequence[Image.Image]) -> tuple[np.ndarray, Texture]:
+def estimate_look(images: Sequence[Image.Image]) -> tuple[np.ndarray, Texture]:
     """The colour map and the texture that a set of photos shares."""
     grade, vignette = _decode(colour_vector(images))
     grade = with_true_ends(made_visible(exactly_grey(grade)), sample_pixels(images, 128))

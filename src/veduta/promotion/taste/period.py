@@ -12,7 +12,7 @@ from torch import Tensor
 
 from veduta.errors import VedutaError
 from veduta.promotion.taste.grades import effect_of, exactly_grey
-from veduta.promotion.taste.learning import read_look
+from veduta.promotion.taste.learning import estimate_look
 from veduta.promotion.taste.preference import sample_pixels
 from veduta.promotion.taste.sliders import MONOCHROME
 from veduta.promotion.taste.style import Descriptors, Style
@@ -59,7 +59,7 @@ def period_style(
     are_prints = bool(colour.median() < PRINT_COLOUR)
     kept = (colour < PRINT_COLOUR) == are_prints
     images = [image for image, keep in zip(images, kept, strict=True) if keep]
-    grade, texture = read_look(images)
+    grade, texture = estimate_look(images)
     if are_prints:  # each has aged to a tint of its own, which the preference model would take for colour
         grade[[SATURATION, VIBRANCE]], grade[TONING] = (MONOCHROME, 0), tints[kept].median(0).values.numpy()
     looks = look_of(rgb_to_lab(sample_pixels(images, 32)))

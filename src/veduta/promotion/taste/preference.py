@@ -22,7 +22,7 @@ from veduta.vision.colour import (
 from veduta.weights import shipped
 
 HIDDEN = 128
-EVIDENCE_SIZE = 133
+STATISTICS_SIZE = 133
 REDUCED_SIDE = 256
 _CHANNEL_QUANTILES = (0.002, 0.01, 0.1, 0.5, 0.9, 0.99, 0.998)
 
@@ -36,7 +36,7 @@ def sample_pixels(images: Sequence[Image.Image], side: int = 64) -> Tensor:
     return torch.from_numpy(grids).permute(0, 3, 1, 2).contiguous() / 255
 
 
-def evidence_of(rgb: Tensor) -> Tensor:
+def colour_statistics(rgb: Tensor) -> Tensor:
     """What the model reads in each picture (B, 3, H, W): its look, and finer signs of grading. (B, 133)."""
     lab = rgb_to_lab(rgb)
     look, zones = look_of(lab), _zones(*rgb.shape[2:]).to(rgb)
@@ -85,11 +85,11 @@ class PreferenceModel(nn.Module):
 
     def __init__(self, width: int = 160) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(EVIDENCE_SIZE))
-        self.register_buffer("spread", torch.ones(EVIDENCE_SIZE))
-        self.each = nn.Sequential(nn.Linear(EVIDENCE_SIZE, width), nn.SiLU(), nn.Linear(width, width))
+        self.register_buffer("mean", torch.zeros(STATISTICS_SIZE))
+        self.register_buffer("spread", torch.ones(STATISTICS_SIZE))
+        self.each = nn.Sequential(nn.Linear(STATISTICS_SIZE, width), nn.SiLU(), nn.Linear(width, width))
         self.together = nn.Sequential(
-            nn.Linear(2 * width + 3 * EVIDENCE_SIZE + 1, 256),
+            nn.Linear(2 * width + 3 * STATISTICS_SIZE + 1, 256),
             nn.SiLU(),
             nn.Linear(256, 256),
             nn.SiLU(),
@@ -100,18 +100,18 @@ class PreferenceModel(nn.Module):
         nn.init.zeros_(self.head.weight)
         nn.init.zeros_(self.head.bias)
 
-    def hidden(self, evidence: Tensor) -> Tensor:
-        """Sets of photos (B, N, EVIDENCE_SIZE) to the colour part of E_style (B, HIDDEN)."""
-        count = evidence.shape[1]
-        evidence = (evidence - self.mean) / self.spread
-        read = self.each(evidence)
+    def hidden(self, statistics: Tensor) -> Tensor:
+        """Sets of photos (B, N, STATISTICS_SIZE) to the colour part of E_style (B, HIDDEN)."""
+        count = statistics.shape[1]
+        statistics = (statistics - self.mean) / self.spread
+        read = self.each(statistics)
         half = read.shape[2] // 2
         # Some photos say more than others: each gets a weight of its own for every feature.
         weighed = (read[..., :half] * read[..., half:].softmax(1)).sum(1)
         pooled = (weighed, read[..., :half].amax(1), nn.functional.silu(read).mean(1))
-        size = evidence.new_full((len(evidence), 1), count**-0.5)
+        size = statistics.new_full((len(statistics), 1), count**-0.5)
         return self.together(
-            torch.cat([*pooled, evidence.mean(1), evidence.amin(1), evidence.amax(1), size], 1)
+            torch.cat([*pooled, statistics.mean(1), statistics.amin(1), statistics.amax(1), size], 1)
         )
 
     def decode(self, hidden: Tensor) -> tuple[Tensor, Tensor]:

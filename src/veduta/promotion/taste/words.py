@@ -27,7 +27,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u1100-\u11ff]")  # Thai, and Korean, whos
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedLooks:
     looks: dict[str, float]  # 1 is as asked; negative is the opposite
     unread: list[str]
 
@@ -40,7 +40,7 @@ class Reading:
         return totals
 
 
-def read_words(text: str) -> Reading:
+def read_words(text: str) -> ParsedLooks:
     looks: dict[str, float] = {}
     unlisted: dict[str, float] = {}
     for clause in filter(words, _CLAUSE.findall(text)):
@@ -62,7 +62,7 @@ def read_words(text: str) -> Reading:
             looks.setdefault(look, unlisted[clause])
         else:
             unread.append(clause)
-    return Reading(looks, unread)
+    return ParsedLooks(looks, unread)
 
 
 def embed_looks(phrases: Sequence[str]) -> np.ndarray:

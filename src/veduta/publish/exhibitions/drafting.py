@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from veduta.errors import VedutaError
-from veduta.publish.pages.choosing import cover_of, then_and_now, typical_first
 from veduta.publish.pages.contents import is_prose
+from veduta.publish.pages.covers import cover_of, then_and_now, typical_first
 from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.timeline import Span
 from veduta.publish.view import View, title_of

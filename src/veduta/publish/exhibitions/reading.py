@@ -18,7 +18,7 @@ from markupsafe import Markup
 
 from veduta.errors import VedutaError
 from veduta.publish.links import Links, slug
-from veduta.publish.pages.choosing import entity_cover
+from veduta.publish.pages.covers import entity_cover
 from veduta.publish.view import View
 from veduta.store.entities import Entity, find_entity
 from veduta.store.photos import Photo, find_photo

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from veduta.publish.pages.choosing import entity_cover, then_and_now
+from veduta.publish.pages.covers import entity_cover, then_and_now
 from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.timeline import timeline
 from veduta.publish.versions import versions_shown

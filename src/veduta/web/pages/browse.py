@@ -10,7 +10,7 @@ from veduta import NotFoundError, VedutaError
 from veduta.publish.exhibitions.reading import read_exhibition, read_text
 from veduta.publish.pages import contents
 from veduta.publish.pages.graph import Graph
-from veduta.publish.pages.places import map_points
+from veduta.publish.pages.map import map_points
 from veduta.web.api.photos import Search
 from veduta.web.pages.first_run import needs_photos
 from veduta.web.studio import LINKS, Here

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import Response
 
 from veduta.publish.options import TITLE
-from veduta.publish.pages.choosing import typical_first
+from veduta.publish.pages.covers import typical_first
 from veduta.web.pages.first_run import PICKING, needs_photos
 from veduta.web.studio import Here
 

@@ -1,4 +1,4 @@
-"""Everything that lies over the photograph, as one transparent sheet: panel, shade, words and logo."""
+"""Everything that lies over the photograph, as one transparent layer: panel, shade, words and logo."""
 
 from collections.abc import Sequence
 
@@ -8,63 +8,70 @@ from PIL import Image, ImageDraw
 from veduta.promotion.campaign.brand import Brand
 from veduta.promotion.campaign.contrast import BLACK, WHITE, Colour, contrast, mix, readable_on, shade_needed
 from veduta.promotion.campaign.formats import Box, Format, Layout
-from veduta.promotion.campaign.lettering import Lettering, Placed, around
+from veduta.promotion.campaign.text_layout import Placed, TextLayout, bounding_box
 
 # A pale veil looks like haze, so dark text is used only where the picture needs next to none.
-MOST_VEIL = 0.16
-CALM = 10  # and only where the levels behind it deviate by less than this: on sky, not on grass
-MELT = 400  # pixels over which a photograph gives way to the colour below it
+MAX_PALE_OPACITY = 0.16
+MAX_DEVIATION = 10  # and only where the levels behind it deviate by less than this: on sky, not on grass
+FADE_HEIGHT = 400  # pixels over which a photograph gives way to the colour below it
 LOGO_CONTRAST = 2.5
 
 
-def compose(picture: Image.Image, sheet: Image.Image, layout: Layout) -> Image.Image:
+def compose(picture: Image.Image, overlay: Image.Image, layout: Layout) -> Image.Image:
     """`picture` has the size of the layout's window."""
-    canvas = Image.new("RGB", sheet.size)
+    canvas = Image.new("RGB", overlay.size)
     canvas.paste(picture, layout.window[:2])
-    canvas.paste(sheet, mask=sheet)
+    canvas.paste(overlay, mask=overlay)
     return canvas
 
 
-def paint(
-    lettering: Lettering, brand: Brand, format: Format, layout: Layout, pictures: Sequence[Image.Image]
+def draw_overlay(
+    text: TextLayout, brand: Brand, format: Format, layout: Layout, pictures: Sequence[Image.Image]
 ) -> Image.Image:
-    """The sheet, on which every word has a contrast of 4.5 or more over each of `pictures`."""
-    sheet = Image.new("RGBA", format.size)
+    """The overlay, on which every word has a contrast of 4.5 or more over each of `pictures`."""
+    overlay = Image.new("RGBA", format.size)
     if layout.ground == "photo":
-        if layout.window.bottom < sheet.height:
-            _fade(sheet, brand.primary, 1, (layout.window.bottom - np.arange(sheet.height)[:, None]) / MELT)
-        pages = [compose(picture, sheet, layout) for picture in pictures]
-        footer = [each.box for each in lettering.footer] + ([lettering.logo] if lettering.logo else [])
-        title = [each.box for each in lettering.title]
+        if layout.window.bottom < overlay.height:
+            _fade(
+                overlay,
+                brand.primary,
+                1,
+                (layout.window.bottom - np.arange(overlay.height)[:, None]) / FADE_HEIGHT,
+            )
+        pages = [compose(picture, overlay, layout) for picture in pictures]
+        footer = [each.box for each in text.footer] + ([text.logo] if text.logo else [])
+        title = [each.box for each in text.title]
         if layout.gravity == 0:
-            title_ink = _shade(sheet, title, pages, brand, fade=9 * format.text, from_top=True)
-            footer_ink = _shade(sheet, footer, pages, brand, fade=9 * format.credit, from_top=False)
+            title_ink = _draw_scrim(overlay, title, pages, brand, fade=9 * format.text, from_top=True)
+            footer_ink = _draw_scrim(overlay, footer, pages, brand, fade=9 * format.credit, from_top=False)
         elif not layout.centred:  # only the words' corner is shaded, and then what the footer still needs
-            title_ink = _shade(sheet, title, pages, brand, 8 * format.text, from_top=False, corner=True)
-            pages = [compose(picture, sheet, layout) for picture in pictures]
-            footer_ink = _shade(sheet, footer, pages, brand, 9 * format.credit, from_top=False)
+            title_ink = _draw_scrim(
+                overlay, title, pages, brand, 8 * format.text, from_top=False, corner=True
+            )
+            pages = [compose(picture, overlay, layout) for picture in pictures]
+            footer_ink = _draw_scrim(overlay, footer, pages, brand, 9 * format.credit, from_top=False)
         else:
-            title_ink = footer_ink = _shade(
-                sheet, title + footer, pages, brand, 10 * format.text, from_top=False
+            title_ink = footer_ink = _draw_scrim(
+                overlay, title + footer, pages, brand, 10 * format.text, from_top=False
             )
     else:
         ground = brand.paper if layout.ground == "paper" else brand.primary
-        sheet.paste((*ground, 255), (0, 0, *format.size))
-        sheet.paste((0, 0, 0, 0), layout.window)
+        overlay.paste((*ground, 255), (0, 0, *format.size))
+        overlay.paste((0, 0, 0, 0), layout.window)
         title_ink = footer_ink = readable_on(ground, [brand.primary, brand.paper])
-    beneath = [compose(picture, sheet, layout) for picture in pictures]
-    for placed in lettering.title:
+    beneath = [compose(picture, overlay, layout) for picture in pictures]
+    for placed in text.title:
         ink = _accent(brand, title_ink, _pixels(beneath, [placed.box])) if placed.accented else title_ink
-        _write(sheet, placed, ink)
-    for placed in lettering.footer:
-        _write(sheet, placed, footer_ink)
-    if brand.logo and lettering.logo:
-        _stamp(sheet, brand.logo, lettering.logo, footer_ink, _pixels(beneath, [lettering.logo]))
-    return sheet
+        _write(overlay, placed, ink)
+    for placed in text.footer:
+        _write(overlay, placed, footer_ink)
+    if brand.logo and text.logo:
+        _draw_logo(overlay, brand.logo, text.logo, footer_ink, _pixels(beneath, [text.logo]))
+    return overlay
 
 
-def _shade(
-    sheet: Image.Image,
+def _draw_scrim(
+    overlay: Image.Image,
     boxes: list[Box],
     pictures: Sequence[Image.Image],
     brand: Brand,
@@ -77,27 +84,27 @@ def _shade(
     dark = mix(readable_on(WHITE, [brand.primary, BLACK]), (0, 0, 0), 0.35)
     ink, shade = dark, WHITE
     opacity = max(shade_needed(pixels, ink, shade) for pixels in behind)
-    if opacity > MOST_VEIL or max(pixels.std(0).mean() for pixels in behind) > CALM:
+    if opacity > MAX_PALE_OPACITY or max(pixels.std(0).mean() for pixels in behind) > MAX_DEVIATION:
         ink, shade = WHITE, mix(dark, (0, 0, 0), 0.45)
         # Contrast alone is not enough on a busy ground, where letters are lost among windows and leaves.
         opacity = max(
             shade_needed(pixels, ink, shade) + min(0.1, pixels.std(0).mean() / 400) for pixels in behind
         )
-    box, rows = around(boxes), np.arange(sheet.height)[:, None]
+    box, rows = bounding_box(boxes), np.arange(overlay.height)[:, None]
     distance = (rows - box.bottom if from_top else box.top - rows) / fade
     if corner:
-        columns = np.arange(sheet.width)
+        columns = np.arange(overlay.width)
         beside = np.maximum(columns - box.right, box.left - columns) / (2 * fade)
         distance = np.hypot(distance.clip(0), beside.clip(0))
-    _fade(sheet, shade, min(opacity, 1), distance)
+    _fade(overlay, shade, min(opacity, 1), distance)
     return ink
 
 
-def _fade(sheet: Image.Image, colour: Colour, opacity: float, distance: np.ndarray) -> None:
+def _fade(overlay: Image.Image, colour: Colour, opacity: float, distance: np.ndarray) -> None:
     """Lay on a colour that is at full `opacity` where `distance` is 0 or less, and gone at 1."""
     share = np.clip(1 - distance, 0, 1)
     alpha = np.round(255 * opacity * share**2 * (3 - 2 * share)).astype(np.uint8)
-    _lay(sheet, colour, Image.fromarray(alpha).resize(sheet.size), (0, 0))
+    _composite(overlay, colour, Image.fromarray(alpha).resize(overlay.size), (0, 0))
 
 
 def _pixels(pictures: Sequence[Image.Image], boxes: Sequence[Box]) -> np.ndarray:
@@ -113,14 +120,14 @@ def _accent(brand: Brand, ink: Colour, behind: np.ndarray) -> Colour:
     return next((tint for tint in tints if shade_needed(behind, tint, ink) == 0), ink)
 
 
-def _write(sheet: Image.Image, placed: Placed, ink: Colour) -> None:
+def _write(overlay: Image.Image, placed: Placed, ink: Colour) -> None:
     pad = round(placed.block.style.size)
     mask = Image.new("L", (placed.box.width + 2 * pad, placed.box.height + 2 * pad))
     placed.block.draw(mask, pad, pad, placed.align)
-    _lay(sheet, ink, mask, (placed.box.left - pad, placed.box.top - pad))
+    _composite(overlay, ink, mask, (placed.box.left - pad, placed.box.top - pad))
 
 
-def _stamp(sheet: Image.Image, logo: Image.Image, box: Box, ink: Colour, behind: np.ndarray) -> None:
+def _draw_logo(overlay: Image.Image, logo: Image.Image, box: Box, ink: Colour, behind: np.ndarray) -> None:
     """A logo that would be lost is reversed out if it has one colour, and otherwise set on a plate."""
     logo = logo.resize((box.width, box.height), Image.Resampling.LANCZOS)
     samples = np.asarray(logo, np.float32).reshape(-1, 4)
@@ -128,19 +135,19 @@ def _stamp(sheet: Image.Image, logo: Image.Image, box: Box, ink: Colour, behind:
     cut_out = len(solid) < 0.95 * len(samples)
     lost = (contrast(solid, np.median(behind, axis=0)) < LOGO_CONTRAST).mean() > 0.3
     if cut_out and lost and solid.std(axis=0).max() < 10:
-        _lay(sheet, ink, logo.getchannel("A"), box[:2])
+        _composite(overlay, ink, logo.getchannel("A"), box[:2])
         return
     if cut_out and lost:
         plate = max((WHITE, BLACK), key=lambda colour: float(np.quantile(contrast(solid, colour), 0.3)))
         pad = max(2, box.height // 7)
         mask = Image.new("L", (4 * (box.width + 2 * pad), 4 * (box.height + 2 * pad)))
         ImageDraw.Draw(mask).rounded_rectangle((0, 0, *mask.size), 3 * pad, 255)
-        _lay(sheet, plate, mask.reduce(4), (box.left - pad, box.top - pad))
-    sheet.alpha_composite(logo, box[:2])
+        _composite(overlay, plate, mask.reduce(4), (box.left - pad, box.top - pad))
+    overlay.alpha_composite(logo, box[:2])
 
 
-def _lay(sheet: Image.Image, colour: Colour, mask: Image.Image, corner: tuple[int, int]) -> None:
+def _composite(overlay: Image.Image, colour: Colour, mask: Image.Image, corner: tuple[int, int]) -> None:
     layer = Image.new("RGBA", mask.size, colour)
     layer.putalpha(mask)
     left, top = corner
-    sheet.alpha_composite(layer, (max(left, 0), max(top, 0)), (max(-left, 0), max(-top, 0)))
+    overlay.alpha_composite(layer, (max(left, 0), max(top, 0)), (max(-left, 0), max(-top, 0)))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from veduta.publish.links import Links
-from veduta.publish.pages.choosing import entity_cover
+from veduta.publish.pages.covers import entity_cover
 from veduta.publish.view import View, title_of
 from veduta.readers.geometry import EARTH_RADIUS
 

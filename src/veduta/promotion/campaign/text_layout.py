@@ -8,7 +8,7 @@ from veduta.promotion.campaign.brand import Brand
 from veduta.promotion.campaign.fonts import ITALIC, SANS, SERIF, Face
 from veduta.promotion.campaign.formats import Box, Format, Layout
 from veduta.promotion.campaign.typesetting import Block, Type, is_alphabetic, is_right_to_left, set_text
-from veduta.promotion.campaign.words import Words
+from veduta.promotion.campaign.wording import Words
 
 
 @dataclass(frozen=True)
@@ -20,25 +20,27 @@ class Placed:
 
 
 @dataclass(frozen=True)
-class Lettering:
+class TextLayout:
     title: list[Placed]
     footer: list[Placed]
     logo: Box | None
     omitted: int  # lines for which there was no room
 
 
-def around(boxes: list[Box]) -> Box:
+def bounding_box(boxes: list[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def letter(words: Words, brand: Brand, format: Format, layout: Layout) -> Lettering:
+def lay_out_text(words: Words, brand: Brand, format: Format, layout: Layout) -> TextLayout:
     align = 0.5 if layout.centred else float(is_right_to_left(words.headline))
     footer, logo = _footer(words, brand, format, layout, align)
-    floor = around([each.box for each in footer] + ([logo] if logo else [])).top - round(1.5 * format.text)
+    floor = bounding_box([each.box for each in footer] + ([logo] if logo else [])).top - round(
+        1.5 * format.text
+    )
     room = layout.title._replace(bottom=min(layout.title.bottom, floor))
     title, omitted = _title(words, brand, format, room, layout, align)
-    return Lettering(title, footer, logo, omitted)
+    return TextLayout(title, footer, logo, omitted)
 
 
 def _title(

@@ -3,24 +3,27 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from veduta.errors import ModelError, VedutaError
 from veduta.pictures import Metadata, PictureError, Provenance, SourceType, new_file, write_public
 from veduta.progress import Progress, silent, track
+from veduta.promotion.adapter.inputs import place_conditions
 from veduta.promotion.campaign import film
 from veduta.promotion.campaign.brand import Brand, read_brand
 from veduta.promotion.campaign.design import Plan, plan
 from veduta.promotion.campaign.formats import FORMATS, SQUARE
 from veduta.promotion.campaign.landmark import locate_landmark
-from veduta.promotion.campaign.lighting import UNNOTICED, Lit, light_anchor
+from veduta.promotion.campaign.lighting import UNNOTICED, Relit, light_anchor
 from veduta.promotion.campaign.preview import write_preview
-from veduta.promotion.campaign.prints import is_postcard
-from veduta.promotion.campaign.records import Campaign, Post
+from veduta.promotion.campaign.prints import is_old_print, is_postcard
+from veduta.promotion.campaign.results import Campaign, Post
 from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
-from veduta.promotion.campaign.words import Words, is_gone_by, write_words
+from veduta.promotion.campaign.wording import Words, is_gone_by, write_words
 from veduta.promotion.generate.anchors import choose_anchors
-from veduta.promotion.request import Request
+from veduta.promotion.generate.painter import Painter
+from veduta.promotion.request import RADIUS, Request
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.styles import load_style
 from veduta.readers.names import words as folded_words
@@ -74,18 +77,22 @@ def make_campaign(
             done.add(entity.id)
             design = _design(store, name, entity, brand, headlines.get(entity.id), request, style)
             magnification = max(each.magnification(design.photo.width) for each in design.plans)
-            lit = light_anchor(store, entity.id, design.photo, magnification, request, style, with_film)
+            painter_for = partial(
+                Painter, store, style=style, place=place_conditions(store, entity.id, RADIUS)
+            )
+            is_print = is_old_print(store, design.photo)
+            relit = light_anchor(design.photo, is_print, magnification, request, painter_for, with_film)
         except ModelError:
             raise
         except VedutaError as error:
             cause = f"{design.photo.path}: {error}" if isinstance(error, PictureError) else str(error)
             failed.append(Failure(Path(name), cause))
             continue
-        notes = _notes(design, lit, brand)
+        notes = _notes(design, relit, brand)
         for note in notes:
             log.warning("%s: %s", entity.name, note)
         for language in range(len(design.words)):
-            posts.append(_write(store, design, language, lit, brand, out, request, notes))
+            posts.append(_write(store, design, language, relit, brand, out, request, notes))
     return Campaign(posts, write_preview(out, posts, brand.place) if posts else None, failed)
 
 
@@ -143,15 +150,15 @@ def _design(
     return max(designs, key=lambda pair: pair[0])[1]
 
 
-def _notes(design: _Design, lit: Lit, brand: Brand) -> list[str]:
-    photo, notes = design.photo, list(lit.notes)
-    if lit.enlarged > 1:
+def _notes(design: _Design, relit: Relit, brand: Brand) -> list[str]:
+    photo, notes = design.photo, list(relit.notes)
+    if relit.enlarged > 1:
         small = ", ".join(
             each.format.name for each in design.plans if each.magnification(photo.width) > UNNOTICED
         )
         notes.append(
             f"{photo.path.name} ({photo.width} × {photo.height}) is too small for the {small}, "
-            f"so it was enlarged {lit.enlarged} times with the restorer."
+            f"so it was enlarged {relit.enlarged} times with the restorer."
         )
     for each in design.plans:
         if each.format.dpi and (dpi := each.format.dpi / each.magnification(photo.width)) < SOFT_PRINT:
@@ -182,16 +189,16 @@ def _write(
     store: Store,
     design: _Design,
     language: int,
-    lit: Lit,
+    relit: Relit,
     brand: Brand,
     out: Path,
     request: Request,
     notes: list[str],
 ) -> Post:
     words, photo = design.words[language], design.photo
-    metadata = _metadata(lit.metadata, photo, words)
-    done = [f"Light ({lit.light}) and colour generated" if lit.light else "Colour generated"]
-    done += [f"enlarged {lit.enlarged} times"] * (lit.enlarged > 1) + ["cropped and lettered"]
+    metadata = _metadata(relit.metadata, photo, words)
+    done = [f"Light ({relit.light}) and colour generated" if relit.light else "Colour generated"]
+    done += [f"enlarged {relit.enlarged} times"] * (relit.enlarged > 1) + ["cropped and lettered"]
     provenance = Provenance(SourceType.ALTERED, ", ".join(done), request.certificate)
 
     def stem(kind: str) -> str:
@@ -200,14 +207,14 @@ def _write(
     pictures, movie = {}, None
     for each in design.plans:
         name, described = each.format.name, replace(metadata, dpi=each.format.dpi or metadata.dpi)
-        image = each.render(language, brand, lit.still)
+        image = each.render(language, brand, relit.still)
         pictures[name] = write_public(image, out, stem(name), described, provenance, alt_text=words.alt_text)
         details = {"campaign": name, "style": request.style, "prompt": request.prompt, "seed": request.seed}
         record_derivative(store, photo.id, pictures[name], "generated", details)
-        if lit.film and each.format is SQUARE:
+        if relit.film and each.format is SQUARE:
             views = (film.pan_start(each.crop.area, each.crop.bounds), each.crop.area)
-            sheet = each.sheet(language, brand, lit.film, views)
-            frames = film.frames(lit.film, *views, each.layout.window, sheet)
+            overlay = each.overlay(language, brand, relit.film, views)
+            frames = film.frames(relit.film, *views, each.layout.window, overlay)
             changing = replace(provenance, action="Changing light generated with AI from a still photograph")
             movie = film.write_film(frames, SQUARE.size, out, stem("film"), metadata, changing)
     text = f"{words.post}\n\n---\nAlt text: {words.alt_text}\n"
