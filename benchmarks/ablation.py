@@ -13,14 +13,13 @@ import numpy as np
 
 from benchmarks.harness import arguments
 from benchmarks.splits import COLLECTIONS, SEEDS, bare_library, print_means, read_labels, split
-from veduta.heritage.model.examples import read_examples
-from veduta.heritage.model.features import photo_features
-from veduta.heritage.model.graph import read_graph
-from veduta.heritage.model.tokens import encode, library_grids
+from veduta.heritage.model.features import photo_features, photo_tokens
+from veduta.heritage.model.gathering import gather_training_set, read_examples, read_graph
+from veduta.heritage.model.tokens import encode
 from veduta.heritage.model.training import Trainer
-from veduta.heritage.model.training_set import gather_lessons
-from veduta.heritage.recognise.calibration import Weighing
-from veduta.heritage.recognise.descriptors import library_sketches, sketch_looks
+from veduta.heritage.recognise.cached_descriptors import photo_descriptors
+from veduta.heritage.recognise.calibration import Calibration
+from veduta.heritage.recognise.descriptors import pool_views
 from veduta.heritage.recognise.evidence import KINDS, TRAINED_KINDS, Gallery
 from veduta.progress import silent
 from veduta.store.embeddings import load_embeddings
@@ -36,25 +35,46 @@ PARTS = {
 }
 
 
+class AblatedTrainer(Trainer):
+    """`without` names losses to leave out, or "biased attention"."""
+
+    def __init__(self, graph, without):
+        super().__init__(graph, seed=0)
+        self.without = without
+
+    def objective(self, data, rows):
+        objective = super().objective(data, rows)
+        losses = objective.losses
+        objective.losses = lambda: ((name, loss) for name, loss in losses() if name not in self.without)
+        if "biased attention" in self.without:
+            objective.network.saliency_bias.zero_()
+        # Other losses reach the scorer too, through H1, so leaving out its own would not switch it off.
+        objective.network.scorer.requires_grad_("saliency" not in self.without)
+        return objective
+
+
 def accuracy(trials, lacking=()):
     return np.mean(
-        [each.entity_ids[Weighing().which(each.lacking(lacking)).argmax()] in shown for each, shown in trials]
+        [
+            each.entity_ids[Calibration().which(each.lacking(lacking)).argmax()] in shown
+            for each, shown in trials
+        ]
     )
 
 
-def one_split(store, taught, asked, sketches, single_looks):
-    lessons = gather_lessons(store, taught, silent)
+def one_split(store, taught, asked, described, single_looks):
+    data = gather_training_set(store, taught, silent)
     graph = read_graph(store, {each for example in taught for each in example.shown})
-    grids = list(library_grids(store, [example.photo_id for example in asked]))
+    batches = list(photo_tokens(store, [example.photo_id for example in asked]))
 
     def train(without=()):
-        return Trainer(graph, 0, without=without).train(lessons, np.arange(len(taught)), "")
+        return AblatedTrainer(graph, without).train(data, np.arange(len(taught)), "")
 
-    def ask(model, seen=sketches, dated=False):
+    def ask(model, seen=described, dated=False):
         gallery = Gallery(taught, [seen[example.photo_id] for example in taught], model)
         return [
             (gallery.compare(seen[example.photo_id], code, example.year if dated else None), example.shown)
-            for example, code in zip(asked, encode(model, grids), strict=True)
+            for example, code in zip(asked, encode(model, batches), strict=True)
         ]
 
     model, all_but_space = train(), [kind for kind in KINDS if kind != "space"]
@@ -80,15 +100,15 @@ def main():
         store, (labelled, _) = library.store, read_labels(library, collection)
         library.add(metadata=collection / "metadata.csv")
         examples = {example.photo_id: example for example in read_examples(store)}
-        ids, meaning = load_embeddings(store, store.model, [photo.id for photo in labelled])
-        sketches = dict(zip(ids, library_sketches(store, ids), strict=True))
-        single_looks = dict(zip(ids, sketch_looks(meaning, [photo_features(store, ids)]), strict=True))
+        ids, embeddings = load_embeddings(store, store.model, [photo.id for photo in labelled])
+        described = dict(zip(ids, photo_descriptors(store, ids), strict=True))
+        single_looks = dict(zip(ids, pool_views(embeddings, [photo_features(store, ids)]), strict=True))
         for seed in SEEDS:
             taught, asked = (
                 [replace(examples[photo.id], shown=(library.entity(photo.entity).id,)) for photo in side]
                 for side in split(labelled, seed)
             )
-            for name, value in one_split(store, taught, asked, sketches, single_looks):
+            for name, value in one_split(store, taught, asked, described, single_looks):
                 figures[name].append(value)
     print_means(figures)
 

@@ -15,17 +15,17 @@ from benchmarks.harness import arguments
 from benchmarks.splits import COLLECTIONS, SEEDS, bare_library, print_means, read_labels, split, teach
 from veduta.heritage.model.features import photo_features
 from veduta.heritage.model.shared_space import unit
-from veduta.heritage.recognise.recogniser import current_recogniser
+from veduta.heritage.recognise.loading import current_recogniser, name_photos
 from veduta.store.embeddings import load_embeddings
 
 
 class Baselines:
     def __init__(self, store, labelled):
         ids = [photo.id for photo in labelled]
-        structure = photo_features(store, ids)
+        dino = photo_features(store, ids)
         self.labelled, self.entities = labelled, np.array([photo.entity for photo in labelled])
-        self.vectors = [load_embeddings(store, store.model, ids)[1], unit(structure.class_token)]
-        patches, matched = unit(structure.patches.astype(np.float32)), np.zeros((len(ids), len(ids)))
+        self.vectors = [load_embeddings(store, store.model, ids)[1], unit(dino.class_token)]
+        patches, matched = unit(dino.patches.astype(np.float32)), np.zeros((len(ids), len(ids)))
         for row, own in enumerate(patches):
             cosines = patches[row:] @ own.T
             matched[row, row:], matched[row:, row] = cosines.max(1).mean(1), cosines.max(2).mean(1)
@@ -53,7 +53,7 @@ def calibration_error(confidences, right, weights):
 
 
 def answer(store, asked, strangers):
-    namings = list(current_recogniser(store).name_photos([photo.id for photo in asked] + strangers))
+    namings = list(name_photos(store, current_recogniser(store), [photo.id for photo in asked] + strangers))
     truths = [photo.entity for photo in asked] + [None] * len(strangers)
     right = np.array(
         [each.candidates[0].entity == truth for each, truth in zip(namings, truths, strict=True)]

@@ -16,8 +16,9 @@ from PIL import Image
 from benchmarks.harness import arguments
 from benchmarks.wear import psnr, worn
 from veduta import Library
-from veduta.heritage.model.vectors import culture_features, entity_vector
-from veduta.heritage.recognise.recogniser import identify_images
+from veduta.heritage.model.culture import culture_features
+from veduta.heritage.model.vectors import entity_vector
+from veduta.heritage.restore.context import fidelity_check
 from veduta.heritage.restore.pixels import NO_CULTURE, restore_samples
 from veduta.heritage.restore.repair import load_network
 from veduta.pictures import read_picture
@@ -64,13 +65,16 @@ def main():
             name: np.stack([entity_vector(store, find_entity(store, name).id), embed_texts([name])[0]])
             for name in set(names)
         }
-        reference = culture_features(store, truths)
+        check = fidelity_check(store)
+        reference = culture_features(truths, check.encoder, check.model)
 
         def report(label, images):
-            namings = identify_images(store, images)
+            namings = check.recogniser.name_images(images, [None] * len(images))
             first = sum(each.candidates[0].entity == name for each, name in zip(namings, names, strict=True))
             named = sum(each.entity == name for each, name in zip(namings, names, strict=True))
-            distance = np.square(culture_features(store, images) - reference).sum(1).mean()
+            distance = (
+                np.square(culture_features(images, check.encoder, check.model) - reference).sum(1).mean()
+            )
             quality = np.mean([psnr(*pair) for pair in zip(images, truths, strict=True)])
             print(f"{label}: {first} first, {named} named; H14 {distance:.3f}; {quality:.2f} dB")
 

@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.harness import VEDUTA, arguments, library_of, timed
 from veduta import Library
 from veduta.collect.derived import update_index
-from veduta.heritage.search.filters import Condition
 from veduta.heritage.search.nearest import nearest
 from veduta.pretrained.encoders import embed_texts
+from veduta.store.conditions import Condition
 from veduta.store.embeddings import load_embeddings, save_embeddings
 
 CHUNK = 20_000

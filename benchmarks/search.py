@@ -10,9 +10,9 @@ import torch
 
 from benchmarks import plain
 from benchmarks.harness import arguments, library_of
-from veduta.heritage.search.filters import Condition
 from veduta.heritage.search.nearest import nearest
 from veduta.pretrained.encoders import embed_texts
+from veduta.store.conditions import Condition
 
 # Model-labelled: nothing of the kind is in photographs of Idaho from before 1920.
 ABSENT = (

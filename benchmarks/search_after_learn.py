@@ -14,7 +14,7 @@ from sklearn.metrics import average_precision_score
 from benchmarks.harness import arguments
 from benchmarks.splits import SEEDS, bare_library, print_means, read_rows, teach
 from veduta.heritage.model.cached_embeddings import text_vectors
-from veduta.heritage.model.shared_space import rescore
+from veduta.heritage.search.rescoring import rescore
 
 
 def search(store, rows):

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.harness import library_of
 from veduta import Library
-from veduta.heritage.recognise.descriptors import library_sketches
+from veduta.heritage.recognise.cached_descriptors import photo_descriptors
 from veduta.store.descriptions import refresh
 
 COLLECTIONS = {"iowa": "archives/iowa-state-buildings", "oxford": "places/oxford"}
@@ -37,7 +37,7 @@ def bare_library(photos, folder):
     """A scratch copy of a collection's library, without the titles and dates that its files carry."""
     with library_of(photos, folder) as kept, tempfile.TemporaryDirectory() as scratch:
         ids = [photo.id for photo in kept.photos()]
-        library_sketches(kept.store, ids)
+        photo_descriptors(kept.store, ids)
         kept.close()
         with Library(shutil.copytree(kept.folder, Path(scratch, "library"))) as library:
             with library.store.transaction() as db:

@@ -42,16 +42,16 @@ def batch_loss(
 ) -> Tensor:
     smoothings = torch.stack([with_smoothings(pair.damaged) for pair in pairs])
     clean = stacked([pair.clean for pair in pairs])
-    reading = network(smoothings, culture)
-    errors = [picture_error(reading.repaired, clean)]
+    trunk = network(smoothings, culture)
+    errors = [picture_error(trunk.repaired, clean)]
 
     # A picture that is judged clean is enlarged as it is, in use as here.
     unharmed = torch.tensor([not any(pair.levels) for pair in pairs]).view(-1, 1, 1, 1)
-    bases = torch.where(unharmed, clean, reading.repaired)
+    bases = torch.where(unharmed, clean, trunk.repaired)
     chained = rng.choice(list(BATCH), p=[0.5, 0.25, 0.25])
     for scale, places in BATCH.items():
-        large, features = stacked([pair.large for pair in pairs[places]]), reading.features[places]
-        first = network.enlarge((bases if scale > 1 else reading.repaired)[places], features, scale)
+        large, features = stacked([pair.large for pair in pairs[places]]), trunk.features[places]
+        first = network.enlarge((bases if scale > 1 else trunk.repaired)[places], features, scale)
         if scale > 1:
             errors.append(ENLARGEMENT_WEIGHT * picture_error(first, large))
         if scale == chained:  # The earlier steps are light, and learn enough from two crops a batch.
@@ -64,14 +64,14 @@ def batch_loss(
     blemishes = torch.from_numpy(np.stack([pair.blemishes for pair in pairs]))
     levels = torch.tensor([pair.levels for pair in pairs], dtype=torch.float32)
     loss = torch.cat(errors).sum() / len(pairs)
-    loss += BLEMISH_WEIGHT * F.binary_cross_entropy_with_logits(reading.blemishes[:, 0], blemishes)
+    loss += BLEMISH_WEIGHT * F.binary_cross_entropy_with_logits(trunk.blemishes[:, 0], blemishes)
     letters = torch.from_numpy(np.stack([pair.letters for pair in pairs]))[:, None]
     near_letters = F.max_pool2d((letters > 0.15).float(), 2 * STRIDE, STRIDE, STRIDE // 2)
-    loss += LETTERING_WEIGHT * F.binary_cross_entropy_with_logits(reading.lettering, near_letters)
-    loss += JUDGE_WEIGHT * F.smooth_l1_loss(reading.damage.mean((2, 3)), levels, beta=0.1)
+    loss += LETTERING_WEIGHT * F.binary_cross_entropy_with_logits(trunk.lettering, near_letters)
+    loss += JUDGE_WEIGHT * F.smooth_l1_loss(trunk.damage.mean((2, 3)), levels, beta=0.1)
     if preserve:
         with torch.no_grad():
             reference = dino_tower().tokens(clean[:4])
-        restored = dino_tower().tokens(reading.repaired[:4])
+        restored = dino_tower().tokens(trunk.repaired[:4])
         loss += PRESERVATION_WEIGHT * preservation_distance(restored, reference).mean()
     return loss

@@ -11,16 +11,14 @@ from .heritage.describe.answers import Answer as Answer
 from .heritage.describe.answers import Source as Source
 from .heritage.describe.captions import Caption as Caption
 from .heritage.describe.captions import CaptionFact as CaptionFact
-from .heritage.model.graph import Related as Related
 from .heritage.recognise.calibration import Figures as Figures
 from .heritage.recognise.identifying import Identification as Identification
 from .heritage.recognise.learning import Learned as Learned
 from .heritage.recognise.recogniser import Candidate as Candidate
-from .heritage.recognise.suggestions import Suggestion as Suggestion
+from .heritage.recognise.related import Related as Related
 from .heritage.recognise.validation import SearchFigures as SearchFigures
 from .heritage.restore.records import Restored as Restored
 from .heritage.restore.records import RestoredBatch as RestoredBatch
-from .heritage.search import Filters as Filters
 from .heritage.search.hits import Hit as Hit
 from .library import Library as Library
 from .pictures.opening import PictureError as PictureError
@@ -49,7 +47,9 @@ from .store.edits.request import Edit as Edit
 from .store.entities.importing import GraphReport as GraphReport
 from .store.entities.records import Entity as Entity
 from .store.entities.records import Fact as Fact
+from .store.filters import Filters as Filters
 from .store.importing.report import CatalogueReport as CatalogueReport
 from .store.importing.report import UnmatchedRow as UnmatchedRow
 from .store.photos import Photo as Photo
 from .store.styles import StyleSummary as StyleSummary
+from .store.suggestions import Suggestion as Suggestion

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from veduta.heritage.search import Filters
 from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths, as_text, as_texts
 from veduta.progress import Progress, silent
 from veduta.results import Batch
+from veduta.store.filters import Filters
 from veduta.store.photos import Photo, find_photo
 
 if TYPE_CHECKING:
@@ -82,13 +82,13 @@ class CollectMethods(Base):
         self, filters: Filters | None = None, *, limit: int | None = None, offset: int = 0
     ) -> list[Photo]:
         """The photos, in the order they were added."""
-        from veduta.heritage.search.listing import list_photos
+        from veduta.store.listing import list_photos
 
         return list_photos(self.store, filters, limit, offset)
 
     def count(self, filters: Filters | None = None) -> int:
         """How many photos `photos` would list."""
-        from veduta.heritage.search.listing import count_photos
+        from veduta.store.listing import count_photos
 
         return count_photos(self.store, filters)
 

@@ -8,11 +8,11 @@ from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths
 from veduta.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from veduta.heritage.model.graph import Related
     from veduta.heritage.recognise.identifying import Identification
     from veduta.heritage.recognise.learning import Learned
-    from veduta.heritage.recognise.suggestions import Suggestion
+    from veduta.heritage.recognise.related import Related
     from veduta.results import Batch
+    from veduta.store.suggestions import Suggestion
 
 
 class RecogniseMethods(Base):
@@ -39,14 +39,14 @@ class RecogniseMethods(Base):
 
     def suggestions(self, entity: str | None = None, *, limit: int | None = None) -> list[Suggestion]:
         """What unlabelled photos probably show, the surest first. `edit` confirms or rejects each."""
-        from veduta.heritage.recognise.suggestions import list_suggestions
         from veduta.store.entities import find_entity
+        from veduta.store.suggestions import list_suggestions
 
         return list_suggestions(self.store, find_entity(self.store, entity).id if entity else None, limit)
 
     def related(self, entity: str, *, limit: int = 10) -> list[Related]:
         """The entities that a fact joins to this one, then those that `learn` only predicts to be related."""
-        from veduta.heritage.model.graph import related_entities
+        from veduta.heritage.recognise.related import related_entities
         from veduta.store.entities import find_entity
 
         return related_entities(self.store, find_entity(self.store, entity).id, limit)

@@ -8,7 +8,7 @@ from veduta.store.derivatives import Derivative, list_derivatives
 from veduta.store.photos import find_photo
 
 if TYPE_CHECKING:
-    from veduta.heritage.restore import RestoredBatch
+    from veduta.heritage.restore.records import RestoredBatch
 
 
 class RestoreMethods(Base):
@@ -32,7 +32,8 @@ class RestoreMethods(Base):
         earlier call finished is not done again. Pictures that cannot be read are listed in `failed`.
         With `ray`, a cluster does the work; its machines must see the pictures and `out` at the same paths.
         """
-        from veduta.heritage.restore import Settings, restore_pictures
+        from veduta.heritage.restore.batch import restore_pictures
+        from veduta.heritage.restore.records import Settings
 
         settings = Settings(scale, strength, tone, as_path(certificate) if certificate else None)
         return restore_pictures(self.store, as_paths(pictures), as_path(out), settings, entity, ray, progress)

@@ -5,13 +5,11 @@ import pytest
 import torch
 
 from veduta.heritage.model import losses
-from veduta.heritage.model.examples import read_examples
-from veduta.heritage.model.graph import read_graph
+from veduta.heritage.model.gathering import gather_training_set, read_examples, read_graph
 from veduta.heritage.model.network import Bridge, HeritageNetwork, biased_attention, gated_fusion
 from veduta.heritage.model.objective import Objective, total_loss
 from veduta.heritage.model.shared_space import into_shared, unit
 from veduta.heritage.model.training import Trainer
-from veduta.heritage.model.training_set import gather_lessons
 from veduta.progress import silent
 
 
@@ -120,9 +118,9 @@ def test_search_crosses_the_same_bridge_as_training():
 
 
 def test_every_loss_counts_on_a_real_library_and_every_part_is_trained(learned):
-    lessons = gather_lessons(learned.store, read_examples(learned.store), silent)
+    data = gather_training_set(learned.store, read_examples(learned.store), silent)
     graph = read_graph(learned.store, [])
-    objective = Objective(lessons, np.arange(9), graph, Trainer(graph, 0).start, 0)
+    objective = Objective(data, np.arange(9), graph, Trainer(graph, 0).start, 0)
     optimiser = torch.optim.Adam(objective.parameters())
     for _ in range(2):  # what starts at zero passes a gradient on only after a step
         terms = dict(objective.losses())

@@ -8,17 +8,19 @@ from sklearn.linear_model import Ridge
 
 from veduta.heritage.model.examples import Example
 from veduta.heritage.model.shared_space import unit
-from veduta.heritage.recognise.calibration import Weighing, fit_weighing
-from veduta.heritage.recognise.descriptors import Sketch, salient_box
+from veduta.heritage.recognise.calibration import Calibration, fit_calibration
+from veduta.heritage.recognise.descriptors import Descriptors, salient_box
 from veduta.heritage.recognise.evidence import KINDS, RIDGE, Evidence, Gallery, Probe
 from veduta.heritage.recognise.folds import held_out_rows
-from veduta.heritage.recognise.validation import Trials
+from veduta.heritage.recognise.validation import CrossValidation
 
 
-def sketch(seed):
+def made_up(seed):
     random = np.random.default_rng(seed)
-    meaning, summary = unit(random.normal(size=(2, 32)))
-    return Sketch(meaning, summary, random.integers(-99, 99, (64, 384), np.int8), np.ones(384), np.ones(64))
+    embedding, class_token = unit(random.normal(size=(2, 32)))
+    return Descriptors(
+        embedding, class_token, random.integers(-99, 99, (64, 384), np.int8), np.ones(384), np.ones(64)
+    )
 
 
 @pytest.mark.parametrize("count", [6, 40])
@@ -32,19 +34,19 @@ def test_the_probes_votes_add_up_to_ridge_regression(count):
 
 def test_the_date_decides_between_lookalikes():
     examples = [Example("old", (1,), year=1890), Example("new", (2,), year=1990), Example("other", (3,))]
-    gallery = Gallery(examples, [sketch(0), sketch(0), sketch(1)], None)
+    gallery = Gallery(examples, [made_up(0), made_up(0), made_up(1)], None)
 
     for year, expected in ((1895, 1), (1980, 2)):
-        evidence = gallery.compare(sketch(0), None, year)
-        assert evidence.entity_ids[Weighing().which(evidence).argmax()] == expected
+        evidence = gallery.compare(made_up(0), None, year)
+        assert evidence.entity_ids[Calibration().which(evidence).argmax()] == expected
 
 
 def test_two_entities_of_one_photo_do_not_halve_each_others_confidence():
     examples = [Example(str(each), (1, 2)) for each in range(4)] + [Example("other", (3,))]
-    gallery = Gallery(examples, [sketch(each) for each in range(5)], None)
-    evidence = gallery.compare(sketch(0), None, None)
+    gallery = Gallery(examples, [made_up(each) for each in range(5)], None)
+    evidence = gallery.compare(made_up(0), None, None)
 
-    confidences = Weighing().confidences(evidence) @ gallery.company(evidence.entity_ids)
+    confidences = Calibration().confidences(evidence) @ gallery.co_occurrence(evidence.entity_ids)
 
     assert confidences[evidence.entity_ids < 3].min() > 0.85
 
@@ -57,20 +59,22 @@ def test_held_out_photos_move_weight_to_the_evidence_that_is_right():
         kinds[0, KINDS.index("meaning")] = 1
         trials.append((Evidence(np.arange(4), kinds, np.full((4, 2), 0.3), np.ones(4), list("abcd")), [0]))
 
-    weighing = fit_weighing(trials)
+    calibration = fit_calibration(trials)
 
-    assert np.mean([Weighing().which(each).argmax() == 0 for each, _ in trials]) < 0.8
-    assert all(weighing.which(each).argmax() == 0 for each, _ in trials)
+    assert np.mean([Calibration().which(each).argmax() == 0 for each, _ in trials]) < 0.8
+    assert all(calibration.which(each).argmax() == 0 for each, _ in trials)
     # A stranger looks just as familiar here, so the confidence must fall to the share of known pictures.
-    assert np.mean([weighing.confidences(each).sum() for each, _ in trials]) == pytest.approx(2 / 3, abs=0.05)
+    assert np.mean([calibration.confidences(each).sum() for each, _ in trials]) == pytest.approx(
+        2 / 3, abs=0.05
+    )
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 9)), min_size=1, max_size=25))
 def test_held_out_photos_leave_their_entity_behind_and_none_of_their_copies(photos):
     examples = [Example(str(row), (entity,)) for row, (entity, _) in enumerate(photos)]
-    meaning = np.eye(40)[[10 * entity + picture for entity, picture in photos]]
+    embeddings = np.eye(40)[[10 * entity + picture for entity, picture in photos]]
 
-    folds = held_out_rows(examples, meaning, 0)
+    folds = held_out_rows(examples, embeddings, 0)
 
     for rows in folds:
         taught = {photo for row, photo in enumerate(photos) if row not in rows}
@@ -89,4 +93,4 @@ def test_the_second_look_goes_where_the_attention_is():
     ("ranks", "kept"), [([[3, 1]] * 40, True), ([[3, 1]] * 10, False), ([[2, 1]] * 21 + [[1, 2]] * 19, False)]
 )
 def test_search_changes_only_for_a_clear_gain_on_enough_captions(ranks, kept):
-    assert Trials(ranks=ranks).search_figures().kept is kept
+    assert CrossValidation(ranks=ranks).search_figures().kept is kept

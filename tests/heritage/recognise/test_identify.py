@@ -3,9 +3,11 @@ import pytest
 from PIL import Image
 
 from veduta import Edit
-from veduta.heritage.model.vectors import culture_features, entity_vector
+from veduta.heritage.model.culture import culture_features
+from veduta.heritage.model.vectors import entity_vector
 from veduta.heritage.recognise.saliency import saliency_map
 from veduta.pretrained.encoders import embed_pictures
+from veduta.store.learned import load_part
 
 
 def names(library, *paths):
@@ -84,10 +86,11 @@ def test_a_refusal_holds_for_the_photo_and_for_its_copies(taught, views, tmp_pat
 def test_vectors_stay_in_the_frozen_space_and_carry_what_was_learned(learned, views):
     store, pagoda = learned.store, learned.entity("Pagoda").id
     images = [Image.open(views / "asked" / name) for name in ("a3.jpg", "d3.jpg")]
-    trained = entity_vector(store, pagoda), culture_features(store, images)[0]
+    model = load_part(store, "recognition")
+    trained = entity_vector(store, pagoda), culture_features(images, store.model, model)[0]
     with store.transaction() as db:
         db.execute("DELETE FROM learned")
-    frozen = entity_vector(store, pagoda), culture_features(store, images)[0]
+    frozen = entity_vector(store, pagoda), culture_features(images, store.model, None)[0]
 
     for after, before in zip(trained, frozen, strict=True):
         assert 0.95 < float(after @ before) < 1 - 1e-6

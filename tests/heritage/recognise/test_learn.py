@@ -4,17 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
+from PIL import Image
 
 from veduta import Edit
 from veduta.heritage.model import examples, graph
-from veduta.heritage.model.saved import load_part, part_digest
-from veduta.heritage.model.shared_space import rescore
-from veduta.heritage.recognise import learning
-from veduta.heritage.recognise import validation as trials
+from veduta.heritage.model.gathering import gather_training_set, read_examples, read_graph
+from veduta.heritage.model.shared_space import into_shared, with_residual
+from veduta.heritage.model.tokens import encode, patch_tokens
+from veduta.heritage.model.training import Trainer
+from veduta.heritage.recognise import learning, validation
 from veduta.heritage.recognise.suggestions import suggest
-from veduta.pretrained.encoders import embed_texts
+from veduta.heritage.search.rescoring import rescore
+from veduta.pretrained.encoders import embed_pictures, embed_texts, extract_features
+from veduta.progress import silent
 from veduta.store.embeddings import load_embeddings
 from veduta.store.entities import EntityDraft, FactDraft, save_entities
+from veduta.store.learned import load_part, part_digest
 
 
 def state(library):
@@ -27,7 +33,29 @@ def test_the_report_counts_what_was_taught_and_held_out(first_learning):
 
     assert (report.photos, report.entities, report.captions, report.facts, report.derived) == (9, 3, 3, 4, 1)
     assert report.held_out >= 6 and report.kept
-    assert report.before.accuracy == report.after.accuracy == 1
+
+
+def test_learning_matches_nicknames_to_unseen_views_that_the_frozen_model_cannot(taught, views, monkeypatch):
+    # Each nickname describes one of the other two, so only the library's captions can put it right.
+    nicknames = {"a": "The Rocket", "d": "The Temple", "e": "The Coffee Cup"}
+    for name, nickname in nicknames.items():
+        taught.edit(sorted(views.glob(f"taught/{name}*")), Edit(title=nickname))
+    data = gather_training_set(taught.store, read_examples(taught.store), silent)
+    trainer = Trainer(read_graph(taught.store, []), seed=0)
+    unseen = [Image.open(views / f"asked/{name}3.jpg") for name in nicknames]
+
+    def best_view_of_each_nickname():
+        model = trainer.train(data, np.arange(len(data.examples)), "")
+        codes = encode(model, [patch_tokens(extract_features(unseen))])
+        pictures = into_shared(model, "picture", with_residual(model, embed_pictures(unseen), codes))
+        cosines = into_shared(model, "text", embed_texts(list(nicknames.values()))) @ pictures.T
+        return cosines.argmax(axis=1).tolist()
+
+    trained = best_view_of_each_nickname()
+    monkeypatch.setattr(torch.optim.Adam, "step", lambda _: None)
+    untrained = best_view_of_each_nickname()
+
+    assert (untrained, trained) == ([2, 0, 1], [0, 1, 2])
 
 
 def test_learning_again_gives_the_very_same_model(learned, veduta):
@@ -58,7 +86,9 @@ def test_a_worse_model_is_not_kept_and_search_has_its_own_trial(learned, views, 
     monkeypatch.setattr(
         learning, "measure", lambda t, fitted: replace(measure(t, fitted), accuracy=1 - fitted)
     )
-    monkeypatch.setattr(trials.Trials, "search_figures", lambda _: trials.SearchFigures(40, 0.5, 0.6, True))
+    monkeypatch.setattr(
+        validation.CrossValidation, "search_figures", lambda _: validation.SearchFigures(40, 0.5, 0.6, True)
+    )
 
     report = learned.learn(seed=1)
 
@@ -156,13 +186,13 @@ def test_a_map_does_not_crowd_out_the_facts_about_what_is_pictured(taught, monke
     monkeypatch.setattr(graph, "MOST_TRIPLES", 1)
     last = taught.entity("Shop 39").id
 
-    assert last in graph.read_graph(taught.store, [last]).entity_ids
+    assert last in read_graph(taught.store, [last]).entity_ids
 
 
 def test_past_the_limit_every_entity_still_has_examples(taught, monkeypatch):
     monkeypatch.setattr(examples, "MOST_EXAMPLES", 1)
 
-    shown = [example.shown for example in examples.read_examples(taught.store)]
+    shown = [example.shown for example in read_examples(taught.store)]
 
     assert len(shown) == 6 and len(set(shown[:3])) == 3
 
@@ -170,7 +200,7 @@ def test_past_the_limit_every_entity_still_has_examples(taught, monkeypatch):
 def test_search_and_add_hooks_import_no_torch_before_learn(taught):
     program = f"""
 import sys, numpy, veduta
-from veduta.heritage.model.shared_space import rescore
+from veduta.heritage.search.rescoring import rescore
 from veduta.heritage.recognise.suggestions import suggest
 library = veduta.Library({str(taught.folder)!r})
 ids = [photo.id for photo in library.photos()]

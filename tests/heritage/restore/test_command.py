@@ -9,7 +9,7 @@ from PIL import Image
 from skimage import data
 
 from veduta import Edit, Library
-from veduta.heritage.restore import batch, fidelity, files
+from veduta.heritage.restore import batch, context, fidelity, files
 from veduta.pictures import read_metadata
 
 CLEAN = data.camera()[60:156, 170:298]
@@ -124,7 +124,7 @@ def test_a_result_that_shows_another_entity_falls_back(catalogued, photos, monke
     monkeypatch.setattr(fidelity, "LEAST_FIDELITY", 0)
     pagoda, pad = (Image.open(photos / name).resize((320, 214)) for name in ("a.jpg", "e.jpg"))
 
-    verdict = fidelity.settle(catalogued.store, pagoda, pad, 1)
+    verdict = context.fidelity_check(catalogued.store).settle(pagoda, pad, 1)
 
     assert verdict.strength < 1 and verdict.fallback.endswith("Launch Pad instead of Pagoda")
 
@@ -135,7 +135,7 @@ def test_an_entitys_photos_are_restored_and_recorded(veduta, catalogued, tmp_pat
     (derivative,) = catalogued.derivatives("e.jpg")
     assert (derivative.path, derivative.kind) == (Path(result["output"]), "restored")
     assert derivative.details["fidelity"] == result["fidelity"] and not catalogued.derivatives("a.jpg")
-    assert files.culture_of(catalogued.store, catalogued.photo("e.jpg")).any(axis=1).all()
+    assert context.culture_of(catalogued.store, catalogued.photo("e.jpg")).any(axis=1).all()
     catalogued.remove(["e.jpg"])
     assert (
         derivative.path.exists() and not catalogued.store.db.execute("SELECT * FROM derivatives").fetchall()

@@ -4,8 +4,8 @@ from PIL import Image, ImageDraw, ImageFont
 from skimage import data
 from skimage.metrics import peak_signal_noise_ratio as psnr
 
-from veduta.heritage.restore import enlarge, tiles
-from veduta.heritage.restore.pixels import restore_samples
+from veduta.heritage.restore import tiles
+from veduta.heritage.restore.pixels import enlarge, restore_samples
 
 FACE = data.astronaut()[40:200, 140:300]
 

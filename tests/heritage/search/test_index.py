@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from veduta.heritage.search.filters import Condition
 from veduta.heritage.search.nearest import EXACT_UP_TO, nearest
+from veduta.store.conditions import Condition
 from veduta.store.database import Store
 from veduta.store.embeddings import save_embeddings
 

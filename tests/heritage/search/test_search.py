@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from veduta import Filters
-from veduta.heritage.search.filters import Condition
 from veduta.heritage.search.full_text import with_words
+from veduta.store.conditions import Condition
 
 CATALOGUE = """file,title,date,building,latitude,longitude,donor
 a.jpg,From the lake,1894,Old Main,42.0260,-93.6480,

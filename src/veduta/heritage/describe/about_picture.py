@@ -18,6 +18,7 @@ from veduta.heritage.describe.questions.wording import closed, joined
 from veduta.heritage.describe.subjects import Subject, subject_of
 from veduta.pictures import PictureError, checksum
 from veduta.pretrained.vlm import VISION_LANGUAGE_MODEL
+from veduta.store.checksums import checksum_of
 from veduta.store.database import Store
 from veduta.store.entities import list_entities
 from veduta.store.photos import Photo
@@ -69,7 +70,7 @@ _RECORDED = ("architect", "builder", "cost", "end", "founder", "capacity", "name
 def answer_about_picture(store: Store, question: str, picture: Path | Photo, model: str | None) -> Answer:
     if isinstance(picture, Photo):
         path = picture.thumbnail if picture.offline or not picture.path.is_file() else picture.path
-        [[digest]] = store.db.execute("SELECT checksum FROM photos WHERE id = ?", (picture.id,))
+        digest = checksum_of(store, picture.id) or checksum(path)
     else:
         path, digest = picture, checksum(picture)
     try:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from veduta.store.checksums import photo_by_checksum
 from veduta.store.database import Store
 from veduta.store.entities import Entity, get_entities
-from veduta.store.photos import Photo, select_photos
+from veduta.store.links import refused_for, shown_in
+from veduta.store.photos import Photo
 
 
 @dataclass(frozen=True)
@@ -19,15 +21,12 @@ def subject_of(store: Store, path: Path, checksum: str) -> Subject:
     """What people said comes first. Recognition is used only where they said nothing against it."""
     if not store.exists:
         return Subject(None, [])
-    photo = next(iter(select_photos(store, "WHERE checksum = ?", [checksum])), None)
-    said = store.db.execute(
-        "SELECT entity_id, MIN(shows) FROM links WHERE photo_id = ? GROUP BY entity_id", (photo and photo.id,)
-    ).fetchall()
-    if shown := [entity_id for entity_id, shows in said if shows]:
+    photo = photo_by_checksum(store, checksum)
+    if photo and (shown := shown_in(store, photo.id)):
         return Subject(photo, get_entities(store, shown))
     from veduta.heritage.recognise.identifying import identify_file
 
     naming = identify_file(store, path)
-    if naming.entity_id is None or naming.entity_id in dict(said):
+    if naming.entity_id is None or (photo and naming.entity_id in refused_for(store, photo.id)):
         return Subject(photo, [])
     return Subject(photo, get_entities(store, [naming.entity_id]), naming.confidence)

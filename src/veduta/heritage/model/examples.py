@@ -1,8 +1,9 @@
 """The photos that people have said something about: what recognition compares with, and `learn` trains on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from veduta.store.database import Store
+from veduta.store.links import Label
 
 MOST_EXAMPLES = 4000
 ALWAYS_PER_ENTITY = 2
@@ -16,29 +17,16 @@ class Example:
     year: float | None = None
 
 
-# Entities take turns, so that a large one crowds out no other; within one, people's edits come first.
-_LINKS = """
-SELECT photo_id, entity_id, shows, earliest, latest,
-    ROW_NUMBER() OVER (PARTITION BY entity_id, shows ORDER BY edited DESC, photo_id) AS turn
-FROM (
-    SELECT photo_id, entity_id, MIN(shows) AS shows, MAX(source = 'edit') AS edited
-    FROM links GROUP BY photo_id, entity_id
-) CROSS JOIN photos ON photos.id = photo_id
-WHERE NOT generated AND EXISTS (SELECT 1 FROM embeddings WHERE photo_number = photos.number AND model = ?)
-ORDER BY turn, photo_id, entity_id
-"""
-
-
-def read_examples(store: Store) -> list[Example]:
-    """As the links stand now. Any leading part of the list covers the entities as evenly as can be."""
+def choose_examples(labels: Iterable[Label]) -> list[Example]:
+    """The labels come by turns, so any leading part of the list covers the entities as evenly as can be."""
     said: dict[str, tuple[list[int], list[int], float | None]] = {}
-    for row in store.db.execute(_LINKS, (store.model,)):
-        if row["photo_id"] not in said:
-            if len(said) >= MOST_EXAMPLES and row["turn"] > ALWAYS_PER_ENTITY:
+    for label in labels:
+        if label.photo_id not in said:
+            if len(said) >= MOST_EXAMPLES and label.turn > ALWAYS_PER_ENTITY:
                 continue
-            said[row["photo_id"]] = ([], [], middle_year(row["earliest"], row["latest"]))
-        shown, refused, _ = said[row["photo_id"]]
-        (shown if row["shows"] else refused).append(row["entity_id"])
+            said[label.photo_id] = ([], [], middle_year(label.earliest, label.latest))
+        shown, refused, _ = said[label.photo_id]
+        (shown if label.shows else refused).append(label.entity_id)
     return [
         Example(each, tuple(shown), tuple(refused), year) for each, (shown, refused, year) in said.items()
     ]

@@ -1,7 +1,7 @@
-"""DINOv2's patch features of library photos, from a bounded cache."""
+"""DINOv2's patch tokens of library photos, from a bounded cache."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +9,11 @@ from PIL import Image
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from veduta.heritage.model.tokens import CHUNK, PatchTokens, patch_tokens
 from veduta.pretrained.encoders import BATCH, DinoFeatures, extract_features
 from veduta.progress import Progress, silent
 from veduta.store.database import Store
+from veduta.store.links import labelled_photo_ids
 
 CACHED_PHOTOS = 10_000  # about 150 kB each
 
@@ -34,6 +36,14 @@ def photo_features(store: Store, photo_ids: Sequence[str], progress: Progress = 
         trim_cache(store)
     rows = [arrays for each in photo_ids if (arrays := found[each])]
     return DinoFeatures(*(np.stack(column) for column in zip(*rows, strict=True)))
+
+
+def photo_tokens(
+    store: Store, photo_ids: Sequence[str], progress: Progress = silent
+) -> Iterator[PatchTokens]:
+    for start in range(0, len(photo_ids), CHUNK):
+        progress("Reading photos", start, len(photo_ids))
+        yield patch_tokens(photo_features(store, photo_ids[start : start + CHUNK]))
 
 
 def pack(features: DinoFeatures) -> list[bytes]:
@@ -60,7 +70,7 @@ def trim_cache(store: Store) -> None:
     entries = list(os.scandir(folder)) if folder.is_dir() else []
     if len(entries) <= CACHED_PHOTOS:
         return
-    taught = {row[0] for row in store.db.execute("SELECT photo_id FROM links")}
+    taught = labelled_photo_ids(store)
     entries.sort(key=lambda entry: (entry.name in taught, entry.stat().st_mtime))
     for entry in entries[: len(entries) - CACHED_PHOTOS]:
         Path(entry).unlink(missing_ok=True)

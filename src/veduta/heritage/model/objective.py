@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from veduta.heritage.model import losses, rotate
 from veduta.heritage.model.graph import Graph
 from veduta.heritage.model.network import BRANCH, LAYERS, HeritageNetwork
-from veduta.heritage.model.training_set import Lessons
+from veduta.heritage.model.training_set import TrainingSet
 from veduta.pretrained.device import best_device
 
 BATCH = 64
@@ -22,27 +22,27 @@ ENTITY_PENALTY = 5.0
 
 
 class Objective(nn.Module):
-    """The network with the heads that only training needs, and the `rows` of the lessons that it may see."""
+    """The network with the heads that only training needs, and the `rows` of `data` that it may see."""
 
     def __init__(
-        self, lessons: Lessons, rows: np.ndarray, graph: Graph, embedding: rotate.RotatE | None, seed: int
+        self, data: TrainingSet, rows: np.ndarray, graph: Graph, embedding: rotate.RotatE | None, seed: int
     ) -> None:
         super().__init__()
-        self.lessons, self.rows, self.graph = lessons, rows, graph
+        self.data, self.rows, self.graph = data, rows, graph
         self.random, self.generator = np.random.default_rng(seed), torch.Generator().manual_seed(seed)
-        taught = {each for row in rows for each in lessons.examples[row].shown}
+        taught = {each for row in rows for each in data.examples[row].shown}
         self.entity_ids = np.array(sorted(taught), int)
         self.shown, self.refused = self._mask("shown"), self._mask("refused")
-        kinds = np.array([lessons.categories[each] or "" for each in self.entity_ids], str)
+        kinds = np.array([data.categories[each] or "" for each in self.entity_ids], str)
         self.rivals = kinds[:, None] == kinds
         # Each entity's row in the graph, where it has one.
         self.in_graph = np.isin(self.entity_ids, graph.entity_ids)
         self.nodes = np.searchsorted(graph.entity_ids, self.entity_ids) * self.in_graph
 
-        size, width = lessons.meaning.shape[1], lessons.tokens.shape[-1]
-        names = [lessons.names.get(each, np.zeros(size)) for each in self.entity_ids]
+        size, width = data.embeddings.shape[1], data.tokens.shape[-1]
+        names = [data.names.get(each, np.zeros(size)) for each in self.entity_ids]
         self.names = np.array(names, np.float32).reshape(-1, size)
-        self.frozen_entities = (self.shown.T @ lessons.meaning + self.names) / self.shown.sum(0)[:, None]
+        self.frozen_entities = (self.shown.T @ data.embeddings + self.names) / self.shown.sum(0)[:, None]
 
         self.network = HeritageNetwork(width, size)
         self.embedding = copy.deepcopy(embedding)
@@ -54,19 +54,19 @@ class Objective(nn.Module):
 
     def losses(self) -> Iterator[tuple[str, Tensor]]:
         """Those that apply to one random batch, by name."""
-        lessons, bridges, rows = self.lessons, self.network.bridges, self._batch()
-        encoded = self.network(_tensor(lessons.tokens[rows]).float(), _tensor(lessons.attention[rows]))
+        data, bridges, rows = self.data, self.network.bridges, self._batch()
+        encoded = self.network(_tensor(data.tokens[rows]).float(), _tensor(data.attention[rows]))
         residuals = encoded.code @ self.network.residual
-        pictures = bridges["picture"](_tensor(lessons.meaning[rows]) + residuals)
+        pictures = bridges["picture"](_tensor(data.embeddings[rows]) + residuals)
         entity_residuals = self.entity_residuals()
         lengths = [each.square().sum() / max(len(each), 1) for each in (residuals, entity_residuals)]
         yield "residual", PICTURE_PENALTY * lengths[0] + ENTITY_PENALTY * lengths[1]
         yield "decoupling", losses.decoupling_loss(encoded.shape, encoded.culture)
         yield "reconstruction", F.mse_loss(self.rebuild(encoded.shape), encoded.plain)
 
-        captions = _tensor(lessons.captions[rows])
+        captions = _tensor(data.captions[rows])
         written = captions >= 0
-        texts = bridges["text"](_tensor(lessons.texts)[captions[written]])
+        texts = bridges["text"](_tensor(data.texts)[captions[written]])
         yield "sample", losses.sample_loss(pictures[written], texts, captions[written])
 
         entities = bridges["entity"](_tensor(self.frozen_entities) + entity_residuals)
@@ -77,8 +77,8 @@ class Objective(nn.Module):
             yield "classification", losses.contrastive(self.classify(encoded.culture.flatten(1)), shown)
             yield "entity", losses.entity_loss(pictures, entities, shown, rival, refused)
 
-        made, source = np.nonzero(lessons.sources[:, None] == rows)
-        generated = bridges["generated"](_tensor(lessons.derived[made]))
+        made, source = np.nonzero(data.sources[:, None] == rows)
+        generated = bridges["generated"](_tensor(data.derived[made]))
         pairs = [(pictures[written], texts), (pictures[source], generated)]
         yield "unification", losses.unification_loss([pictures, texts, entities, generated], pairs)
 
@@ -121,22 +121,22 @@ class Objective(nn.Module):
 
     def _mask(self, field: str) -> np.ndarray:
         """(N, E), false for the rows that are held out."""
-        mask = np.zeros((len(self.lessons.examples), len(self.entity_ids)), bool)
+        mask = np.zeros((len(self.data.examples), len(self.entity_ids)), bool)
         for row in self.rows:
-            mask[row] = np.isin(self.entity_ids, getattr(self.lessons.examples[row], field))
+            mask[row] = np.isin(self.entity_ids, getattr(self.data.examples[row], field))
         return mask
 
     @torch.no_grad()
     def _centre(self) -> None:
-        lessons, network = self.lessons, self.network
-        means = torch.from_numpy(lessons.tokens[self.rows[:256]]).mean(2, dtype=torch.float32)
+        data, network = self.data, self.network
+        means = torch.from_numpy(data.tokens[self.rows[:256]]).mean(2, dtype=torch.float32)
         network.centre[:] = means.mean(0)
         network.spread[:] = (means - network.centre).square().mean((0, 2)).sqrt().clamp(min=0.1)[:, None]
-        captions = lessons.captions[self.rows]
+        captions = data.captions[self.rows]
         for modality, vectors in {
-            "picture": lessons.meaning[self.rows],
-            "generated": lessons.meaning[self.rows],
-            "text": lessons.texts[captions[captions >= 0]],
+            "picture": data.embeddings[self.rows],
+            "generated": data.embeddings[self.rows],
+            "text": data.texts[captions[captions >= 0]],
             "entity": self.frozen_entities,
         }.items():
             # Shrunk, so that a modality's only member does not become the zero vector.

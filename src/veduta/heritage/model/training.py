@@ -1,7 +1,5 @@
 """Training runs of the heritage network, each with its own copy of the graph's embedding."""
 
-from collections.abc import Collection
-
 import numpy as np
 import torch
 
@@ -9,7 +7,7 @@ from veduta.heritage.model import rotate
 from veduta.heritage.model.graph import Graph
 from veduta.heritage.model.objective import BATCH, GRAPH_SIZE, Objective, total_loss
 from veduta.heritage.model.saved import Arrays
-from veduta.heritage.model.training_set import Lessons, lesson_codes
+from veduta.heritage.model.training_set import TrainingSet, training_codes
 from veduta.pretrained.device import best_device
 from veduta.progress import Progress, silent, track
 
@@ -27,42 +25,39 @@ SLOW_RATES = {
 
 
 class Trainer:
-    """For the ablation, `without` names losses to leave out, or "biased attention"."""
-
-    def __init__(
-        self, graph: Graph, seed: int, progress: Progress = silent, without: Collection[str] = ()
-    ) -> None:
-        self.graph, self.seed, self.without, self.progress = graph, seed, without, progress
+    def __init__(self, graph: Graph, seed: int, progress: Progress = silent) -> None:
+        self.graph, self.seed, self.progress = graph, seed, progress
         self.start = self.latest = self._embed_graph() if len(graph.triples) else None
 
-    def train(self, lessons: Lessons, rows: np.ndarray, task: str) -> Arrays:
-        """Train on those rows of the lessons; returns what recognition, search and generation need."""
+    def objective(self, data: TrainingSet, rows: np.ndarray) -> Objective:
+        """A new network with its losses."""
+        return Objective(data, rows, self.graph, self.start, self.seed).to(best_device())
+
+    def train(self, data: TrainingSet, rows: np.ndarray, task: str) -> Arrays:
+        """Train on those rows of the training set; returns what recognition, search and generation need."""
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(self.seed)
-            objective = Objective(lessons, rows, self.graph, self.start, self.seed).to(best_device())
-            if "biased attention" in self.without:
-                objective.network.saliency_bias.zero_()
+            objective = self.objective(data, rows)
             optimiser = torch.optim.Adam(
-                {"params": [parameter], "lr": self._rate(name.rpartition(".")[2])}
+                {"params": [parameter], "lr": SLOW_RATES.get(name.rpartition(".")[2], LEARNING_RATE)}
                 for name, parameter in objective.named_parameters()
             )
             for _ in track(range(int(np.clip(8 * len(rows) // BATCH, 40, 120))), task, self.progress):
                 optimiser.zero_grad()
-                terms = {name: loss for name, loss in objective.losses() if name not in self.without}
-                total_loss(terms).backward()
+                total_loss(dict(objective.losses())).backward()
                 optimiser.step()
         self.latest = objective.embedding
 
         model = {name: value.cpu().numpy() for name, value in objective.network.state_dict().items()}
-        codes = lesson_codes(model, lessons, rows)
-        shown, meaning = objective.shown[rows], lessons.meaning[rows]
+        codes = training_codes(model, data, rows)
+        shown, embeddings = objective.shown[rows], data.embeddings[rows]
         return model | {
             "entity_ids": objective.entity_ids,
             "entity_names": objective.names,
             "entity_codes": shown.T @ codes / shown.sum(axis=0, dtype=np.float32)[:, None],
             "entity_residuals": objective.entity_residuals().detach().cpu().numpy(),
             "typical_code": codes.mean(axis=0),
-            "picture_spread": np.array(np.linalg.norm(meaning - meaning.mean(axis=0), axis=1).mean()),
+            "picture_spread": np.array(np.linalg.norm(embeddings - embeddings.mean(axis=0), axis=1).mean()),
         }
 
     def graph_arrays(self) -> Arrays | None:
@@ -79,9 +74,3 @@ class Trainer:
         model = rotate.RotatE(triples, GRAPH_SIZE, generator)
         rotate.train_rotate(model, triples, min(150, GRAPH_STEPS * rotate.BATCH // len(triples)), generator)
         return model
-
-    def _rate(self, parameter: str) -> float:
-        # Other losses reach the scorer too, through H1, so leaving out its own would not switch it off.
-        if parameter == "scorer" and "saliency" in self.without:
-            return 0
-        return SLOW_RATES.get(parameter, LEARNING_RATE)

@@ -31,12 +31,12 @@ _WEIGHT_PRIOR = {
 _WEIGHTS, _WEIGHT_SPREADS = np.array([_WEIGHT_PRIOR[kind] for kind in KINDS], float).T
 _GATE, _GATE_SPREADS = np.array([(0, 0.6), (4.5, 1.5), (2, 1.5), (2.5, 1)], float).T
 
-Trial = tuple[Evidence, Sequence[int]]
+HeldOut = tuple[Evidence, Sequence[int]]
 """The evidence on a held-out photo, and the entities that it truly shows."""
 
 
 @dataclass(frozen=True)
-class Weighing:
+class Calibration:
     weights: np.ndarray = field(default_factory=_WEIGHTS.copy)
     gate: np.ndarray = field(default_factory=_GATE.copy)
 
@@ -71,20 +71,22 @@ class Figures:
     strangers_named: float | None  # given a name after their own entity was struck out
 
 
-def fit_weighing(trials: Sequence[Trial], reweigh: bool = True) -> Weighing:
+def fit_calibration(held_out: Sequence[HeldOut], reweigh: bool = True) -> Calibration:
     """The most probable parameters. Without `reweigh` the weights keep their proportions."""
-    if not trials:
-        return Weighing()
+    if not held_out:
+        return Calibration()
     directions = np.diag(_WEIGHT_SPREADS) if reweigh else 0.3 * _WEIGHTS[:, None]
     floor = -_WEIGHTS / _WEIGHT_SPREADS if reweigh else np.array([-3.0])
-    weighing = Weighing(_WEIGHTS + directions @ _most_probable(_naming_loss(trials, directions), floor))
+    calibration = Calibration(
+        _WEIGHTS + directions @ _most_probable(_naming_loss(held_out, directions), floor)
+    )
 
     # A photo whose own entity is struck out stands in for a picture of something that was never taught.
-    struck = ((evidence, evidence.without(shown)) for evidence, shown in trials)
+    struck = ((evidence, evidence.without(shown)) for evidence, shown in held_out)
     pairs = [(evidence, stranger) for evidence, stranger in struck if stranger.similar]
     if not pairs:
-        return weighing
-    inputs = np.array([[weighing.familiarity(each) for each in pair] for pair in pairs]).transpose(1, 0, 2)
+        return calibration
+    inputs = np.array([[calibration.familiarity(each) for each in pair] for pair in pairs]).transpose(1, 0, 2)
     signed = inputs * np.array([1, -1])[:, None, None]
     shares = np.array([1, UNKNOWN_SHARE / (1 - UNKNOWN_SHARE)])[:, None]
 
@@ -96,26 +98,26 @@ def fit_weighing(trials: Sequence[Trial], reweigh: bool = True) -> Weighing:
 
     # However the held-out photos fall, an unfamiliar picture must stay less likely than a familiar one.
     floor = (np.array([-np.inf, 2, 0, 0]) - _GATE) / _GATE_SPREADS
-    return Weighing(weighing.weights, _GATE + _GATE_SPREADS * _most_probable(gate_loss, floor))
+    return Calibration(calibration.weights, _GATE + _GATE_SPREADS * _most_probable(gate_loss, floor))
 
 
-def measure(trials: Sequence[Trial], fitted: bool) -> Figures:
-    """Under the priors, or with `fitted` under a weighing fitted without the photo that it is measured on."""
-    weighings = [
-        fit_weighing([each for index, each in enumerate(trials) if index % 5 != part])
+def measure(held_out: Sequence[HeldOut], fitted: bool) -> Figures:
+    """Under the priors, or with `fitted` under a calibration fitted without the photo being measured."""
+    calibrations = [
+        fit_calibration([each for index, each in enumerate(held_out) if index % 5 != part])
         if fitted
-        else Weighing()
+        else Calibration()
         for part in range(5)
     ]
     right, losses, named, strangers = [], [], [], []
-    for index, (evidence, shown) in enumerate(trials):
-        weighing, true = weighings[index % 5], np.isin(evidence.entity_ids, shown)
-        confidences = weighing.confidences(evidence)
+    for index, (evidence, shown) in enumerate(held_out):
+        calibration, true = calibrations[index % 5], np.isin(evidence.entity_ids, shown)
+        confidences = calibration.confidences(evidence)
         right.append(true[confidences.argmax()])
         losses.append(-np.log(max(confidences[true].sum(), 1e-4)))
         named.append(right[-1] and confidences[true].sum() >= NAMED)
         if not true.all():
-            strangers.append(weighing.confidences(evidence.without(shown)).max() >= NAMED)
+            strangers.append(calibration.confidences(evidence.without(shown)).max() >= NAMED)
     accuracy, loss, share = (round(float(np.mean(each)), 4) for each in (right, losses, named))
     return Figures(accuracy, loss, share, round(float(np.mean(strangers)), 4) if strangers else None)
 
@@ -123,10 +125,10 @@ def measure(trials: Sequence[Trial], fitted: bool) -> Figures:
 _Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
 
 
-def _naming_loss(trials: Sequence[Trial], directions: np.ndarray) -> _Loss:
-    width = max(len(evidence.entity_ids) for evidence, _ in trials)
-    kinds, masks = np.zeros((len(trials), width, len(KINDS))), np.full((2, len(trials), width), -np.inf)
-    for row, (evidence, shown) in enumerate(trials):
+def _naming_loss(held_out: Sequence[HeldOut], directions: np.ndarray) -> _Loss:
+    width = max(len(evidence.entity_ids) for evidence, _ in held_out)
+    kinds, masks = np.zeros((len(held_out), width, len(KINDS))), np.full((2, len(held_out), width), -np.inf)
+    for row, (evidence, shown) in enumerate(held_out):
         count, true = len(evidence.entity_ids), np.isin(evidence.entity_ids, shown)
         kinds[row, :count], masks[0, row, :count] = evidence.kinds, 0
         # A photo whose entity missed the shortlist says nothing about the weights.

@@ -13,9 +13,11 @@ import numpy as np
 from veduta.heritage.model.examples import Example
 from veduta.heritage.model.saved import Arrays
 from veduta.heritage.model.shared_space import into_shared, unit, with_residual
-from veduta.heritage.recognise.descriptors import Sketch
+from veduta.heritage.recognise.descriptors import Descriptors
 
 TRAINED_KINDS = ("saliency", "space", "name")  # zero without a trained model
+# "structure" is the vote of DINOv2's class token, "meaning" that of SigLIP's embedding. These names
+# are the keys of the weights that `learn` reports.
 KINDS = ("patches", "structure", "meaning", "count", "date", *TRAINED_KINDS)
 
 SHORTLIST = 96
@@ -31,7 +33,7 @@ class Evidence:
 
     entity_ids: np.ndarray  # (K,)
     kinds: np.ndarray  # (K, len(KINDS)): which entity it is
-    likeness: np.ndarray  # (K, 2): by patches and by structure, whether it is that entity at all
+    likeness: np.ndarray  # (K, 2): by patch tokens and by the class token, whether it is that entity at all
     doubt: np.ndarray  # (K,): in (0, 1], below 1 where a refused photo is nearer than any confirmed one
     similar: list[str]  # the id of each entity's most similar photo
 
@@ -71,7 +73,9 @@ class Probe:
 class Gallery:
     """The examples, ready to be compared with. At least one must show an entity."""
 
-    def __init__(self, examples: Sequence[Example], sketches: Sequence[Sketch], model: Arrays | None) -> None:
+    def __init__(
+        self, examples: Sequence[Example], described: Sequence[Descriptors], model: Arrays | None
+    ) -> None:
         self.examples, self.model = examples, model
         members = defaultdict(list)
         for row, example in enumerate(examples):
@@ -80,21 +84,21 @@ class Gallery:
         self.members = {entity_id: np.array(rows) for entity_id, rows in members.items()}
         self.named = np.array([bool(example.shown) for example in examples])
         self.years = np.array([example.year for example in examples], float)
-        self.meaning = Probe(np.stack([sketch.meaning for sketch in sketches]))
-        self.structure = Probe(np.stack([sketch.summary for sketch in sketches]))
-        self.centre = np.mean([sketch.tokens.mean(axis=0) for sketch in sketches], axis=0)
+        self.siglip = Probe(np.stack([each.embedding for each in described]))
+        self.dino = Probe(np.stack([each.class_token for each in described]))
+        self.centre = np.mean([each.tokens.mean(axis=0) for each in described], axis=0)
         self.tokens = np.stack(
-            [np.rint(self._tokens(each) * _LEVELS).clip(-127, 127).astype(np.int8) for each in sketches]
+            [np.rint(self._tokens(each) * _LEVELS).clip(-127, 127).astype(np.int8) for each in described]
         )
-        self.weights = np.stack([self._weights(sketch) for sketch in sketches], axis=1)
+        self.weights = np.stack([self._weights(each) for each in described], axis=1)
         self.anchors, self.names = self._learned_entities(model) if model else ({}, {})
 
-    def compare(self, sketch: Sketch, code: np.ndarray | None, year: float | None) -> Evidence:
+    def compare(self, picture: Descriptors, code: np.ndarray | None, year: float | None) -> Evidence:
         """`code` is the network's for this picture, if there is a model."""
-        structure = self.structure.vectors @ sketch.summary
-        order = np.argsort(-structure - self.meaning.vectors @ sketch.meaning, kind="stable")
+        cosines = self.dino.vectors @ picture.class_token
+        order = np.argsort(-cosines - self.siglip.vectors @ picture.embedding, kind="stable")
         rows = np.r_[order[self.named[order]][:SHORTLIST], order[~self.named[order]][: SHORTLIST // 4]]
-        matched, rematched = self._match(sketch, rows)
+        matched, rematched = self._match(picture, rows)
         shown, refused = defaultdict(list), defaultdict(list)
         for place, row in enumerate(rows):
             for entity_id in self.examples[row].shown:
@@ -102,12 +106,12 @@ class Gallery:
             for entity_id in self.examples[row].refused:
                 refused[entity_id].append(place)
 
-        votes = self.structure(sketch.summary), self.meaning(sketch.meaning)
+        votes = self.dino(picture.class_token), self.siglip(picture.embedding)
         nearness = np.exp(-np.square((self.years - (np.nan if year is None else year)) / YEARS) / 2) + 0.02
-        shared = centred = np.zeros_like(sketch.meaning)
+        shared = centred = np.zeros_like(picture.embedding)
         if self.model and code is not None:
-            shared = into_shared(self.model, "picture", with_residual(self.model, sketch.meaning, code))
-            centred = sketch.meaning - self.meaning.centre
+            shared = into_shared(self.model, "picture", with_residual(self.model, picture.embedding, code))
+            centred = picture.embedding - self.siglip.centre
         kinds, likeness, doubt, similar = [], [], [], []
         for entity_id, places in shown.items():
             own, best = self.members[entity_id], matched[places].max()
@@ -124,12 +128,12 @@ class Gallery:
                     self.names[entity_id] @ centred if entity_id in self.names else 0,
                 ]
             )
-            likeness.append([best, structure[own].max()])
+            likeness.append([best, cosines[own].max()])
             doubt.append(np.exp((best - matched[refused[entity_id]].max(initial=best)) / SOFTNESS))
             similar.append(self.examples[rows[places[matched[places].argmax()]]].photo_id)
         return Evidence(np.array(list(shown)), np.array(kinds), np.array(likeness), np.array(doubt), similar)
 
-    def company(self, entity_ids: np.ndarray) -> np.ndarray:
+    def co_occurrence(self, entity_ids: np.ndarray) -> np.ndarray:
         """(K, K): how often a photo of the row's entity shows the column's too, as a hall its campus."""
         shares = np.eye(len(entity_ids))
         place = {entity_id: index for index, entity_id in enumerate(entity_ids.tolist())}
@@ -140,20 +144,20 @@ class Gallery:
                     shares[row, place[other]] = count / (len(own) + 1)
         return shares
 
-    def _match(self, sketch: Sketch, rows: np.ndarray) -> list[np.ndarray]:
+    def _match(self, picture: Descriptors, rows: np.ndarray) -> list[np.ndarray]:
         """Patch similarity to those examples: weighed by DINOv2's attention, and by the learned saliency."""
-        own, theirs = self._tokens(sketch) / _LEVELS, self.tokens[rows].astype(np.float32)
+        own, theirs = self._tokens(picture) / _LEVELS, self.tokens[rows].astype(np.float32)
         cosines = (theirs.reshape(-1, own.shape[1]) @ own.T).reshape(len(rows), -1, len(own))
         best, reverse = cosines.max(axis=1), cosines.max(axis=2)
-        weights = zip(self._weights(sketch), self.weights[:, rows], strict=True)
+        weights = zip(self._weights(picture), self.weights[:, rows], strict=True)
         return [patch_similarity(best, ours, reverse, others) for ours, others in weights]
 
-    def _tokens(self, sketch: Sketch) -> np.ndarray:
-        return unit(sketch.tokens - self.centre)
+    def _tokens(self, picture: Descriptors) -> np.ndarray:
+        return unit(picture.tokens - self.centre)
 
-    def _weights(self, sketch: Sketch) -> np.ndarray:
-        frozen = sketch.attention**1.25
-        weights = np.stack([frozen, learned_saliency(self.model, sketch.tokens, frozen)])
+    def _weights(self, picture: Descriptors) -> np.ndarray:
+        frozen = picture.attention**1.25
+        weights = np.stack([frozen, learned_saliency(self.model, picture.tokens, frozen)])
         return weights / weights.sum(axis=1, keepdims=True)
 
     def _learned_entities(self, model: Arrays) -> tuple[dict[int, np.ndarray], dict[int, np.ndarray]]:
@@ -162,7 +166,7 @@ class Gallery:
         names = dict(zip(trained, model["entity_names"], strict=True))
         residuals = dict(zip(trained, model["entity_residuals"], strict=True))
         vectors = [
-            (self.meaning.vectors[rows].sum(axis=0) + names.get(each, 0)) / len(rows) + residuals.get(each, 0)
+            (self.siglip.vectors[rows].sum(axis=0) + names.get(each, 0)) / len(rows) + residuals.get(each, 0)
             for each, rows in self.members.items()
         ]
         return dict(zip(self.members, into_shared(model, "entity", np.stack(vectors)), strict=True)), names

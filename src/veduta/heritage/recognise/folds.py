@@ -11,12 +11,12 @@ ENOUGH_HELD_OUT = 200
 SAME_PICTURE = 0.95  # cosine; a second scan or a slight crop would make any model look good
 
 
-def held_out_rows(examples: list[Example], meaning: np.ndarray, seed: int) -> list[np.ndarray]:
+def held_out_rows(examples: list[Example], embeddings: np.ndarray, seed: int) -> list[np.ndarray]:
     """Up to FOLDS disjoint sets of rows, each an even share of every entity; fewer where that is plenty.
 
     Copies of one picture stay together, and each entity keeps a photo outside each set.
     """
-    first_copy = (meaning @ meaning.T >= SAME_PICTURE).argmax(axis=1)
+    first_copy = (embeddings @ embeddings.T >= SAME_PICTURE).argmax(axis=1)
     for row, earlier in enumerate(first_copy):
         first_copy[row] = first_copy[earlier]
     originals = np.random.default_rng(seed).permutation(np.unique(first_copy)).tolist()

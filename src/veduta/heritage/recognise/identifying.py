@@ -7,7 +7,8 @@ from pathlib import Path
 
 from veduta.heritage.model.encoding import read_small
 from veduta.heritage.model.examples import middle_year
-from veduta.heritage.recognise.recogniser import UNKNOWN, Naming, Recogniser, current_recogniser
+from veduta.heritage.recognise.loading import current_recogniser, name_photos
+from veduta.heritage.recognise.recogniser import UNKNOWN, Naming, Recogniser
 from veduta.heritage.recognise.saliency import write_explanation
 from veduta.pictures import Picture, PictureError, checksum, find_pictures
 from veduta.progress import Progress, silent, track
@@ -43,7 +44,7 @@ def identify(
         except PictureError as error:
             batch.failed.append(Failure(path, str(error)))
             continue
-        naming = _name_file(recogniser, path, picture) if recogniser else UNKNOWN
+        naming = _name_file(store, recogniser, path, picture) if recogniser else UNKNOWN
         written = write_explanation(store, picture.image, naming, explain, path.stem) if explain else None
         batch.results.append(Identification(**vars(naming), path=path, explanation=written))
     return batch
@@ -52,13 +53,12 @@ def identify(
 def identify_file(store: Store, path: Path) -> Naming:
     """What `identify` says of one picture. Raises `PictureError`."""
     recogniser = current_recogniser(store)
-    return _name_file(recogniser, path, read_small(path)) if recogniser else UNKNOWN
+    return _name_file(store, recogniser, path, read_small(path)) if recogniser else UNKNOWN
 
 
-def _name_file(recogniser: Recogniser, path: Path, picture: Picture) -> Naming:
+def _name_file(store: Store, recogniser: Recogniser, path: Path, picture: Picture) -> Naming:
     """A file that is in the library is not embedded again, and its date and refusals count."""
-    store = recogniser.store
     if (photo_id := photo_with(store, checksum(path))) and load_embeddings(store, store.model, [photo_id])[0]:
-        return next(recogniser.name_photos([photo_id]))
+        return next(name_photos(store, recogniser, [photo_id]))
     date = picture.metadata.date
     return recogniser.name_images([picture.image], [middle_year(date, date)])[0]

@@ -5,21 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from veduta.errors import VedutaError
-from veduta.heritage.model.examples import Example, read_examples
-from veduta.heritage.model.graph import read_graph
-from veduta.heritage.model.saved import Arrays, load_part, save_part, trained
-from veduta.heritage.model.tokens import encode, library_grids
+from veduta.heritage.model.examples import Example
+from veduta.heritage.model.features import photo_tokens
+from veduta.heritage.model.gathering import gather_training_set, read_examples, read_graph
+from veduta.heritage.model.saved import Arrays, trained
+from veduta.heritage.model.tokens import encode
 from veduta.heritage.model.training import Trainer
-from veduta.heritage.model.training_set import Lessons, gather_lessons
-from veduta.heritage.recognise.calibration import Figures, Trial, fit_weighing, measure
-from veduta.heritage.recognise.descriptors import library_sketches, trim_sketches
+from veduta.heritage.model.training_set import TrainingSet
+from veduta.heritage.recognise.cached_descriptors import photo_descriptors, trim_descriptors
+from veduta.heritage.recognise.calibration import Figures, HeldOut, fit_calibration, measure
 from veduta.heritage.recognise.evidence import KINDS, TRAINED_KINDS
 from veduta.heritage.recognise.folds import held_out_rows
-from veduta.heritage.recognise.recogniser import Recogniser
-from veduta.heritage.recognise.suggestions import MOST_EXAMINED, save_codes, save_suggestions, worth_examining
-from veduta.heritage.recognise.validation import SearchFigures, Trials
+from veduta.heritage.recognise.loading import build_recogniser, name_photos
+from veduta.heritage.recognise.suggestions import MOST_EXAMINED, save_suggestions, worth_examining
+from veduta.heritage.recognise.validation import CrossValidation, SearchFigures
 from veduta.progress import Progress, silent
 from veduta.store.database import Store
+from veduta.store.learned import clear_codes, load_part, save_codes, save_part
+from veduta.store.listing import some_photo_ids
+from veduta.store.suggestions import clear_suggestions
 
 
 @dataclass(frozen=True)
@@ -46,29 +50,32 @@ def learn(store: Store, progress: Progress = silent, seed: int = 0) -> Learned:
     examples = read_examples(store)
     pictured = {each for example in examples for each in example.shown}
     graph = read_graph(store, pictured)
-    lessons = gather_lessons(store, examples, progress)
-    if lessons is None and not len(graph.triples):
+    data = gather_training_set(store, examples, progress)
+    if data is None and not len(graph.triples):
         raise VedutaError(
             "There is nothing to learn from: no photo has an entity or a caption. "
             "Name some with `veduta edit`, or `veduta add --metadata FILE --entity-column NAME`."
         )
-    trainer, trials, model = Trainer(graph, seed, progress), Trials(), None
-    if lessons is not None:
-        trials = _cross_validate(store, examples, lessons, trainer, progress)
-        model = trainer.train(lessons, np.arange(len(lessons.examples)), "Training on all photos")
+    trainer, validation, model = Trainer(graph, seed, progress), CrossValidation(), None
+    if data is not None:
+        validation = _cross_validate(store, examples, data, trainer, progress)
+        model = trainer.train(data, np.arange(len(data.examples)), "Training on all photos")
 
     before = after = None
-    if trials.naming:
-        before, after = measure(_frozen(trials.naming), fitted=False), measure(trials.naming, fitted=True)
+    if validation.naming:
+        before, after = (
+            measure(_frozen(validation.naming), fitted=False),
+            measure(validation.naming, fitted=True),
+        )
     kept = before is None or after is None or after.accuracy >= before.accuracy
     if kept:
-        saved = (model or {}) | vars(fit_weighing(trials.naming))
+        saved = (model or {}) | vars(fit_calibration(validation.naming))
     else:
         # With no earlier network, the held-out photos still calibrate the frozen encoders.
-        calibrated = vars(fit_weighing(_frozen(trials.naming), reweigh=False))
+        calibrated = vars(fit_calibration(_frozen(validation.naming), reweigh=False))
         saved = trained(load_part(store, "recognition")) or calibrated
     # Search has its own trial, and so its own copy of the network.
-    search, search_part = trials.search_figures(), None
+    search, search_part = validation.search_figures(), None
     if model and search and search.kept:
         search_part = {name: each for name, each in model.items() if not name.startswith("entity_")}
     suggestions = _apply(store, examples, saved, search_part, trainer.graph_arrays(), progress)
@@ -77,10 +84,10 @@ def learn(store: Store, progress: Progress = silent, seed: int = 0) -> Learned:
         photos=sum(bool(example.shown) for example in examples),
         entities=len(pictured),
         refusals=sum(len(example.refused) for example in examples),
-        captions=len(lessons.texts) if lessons else 0,
+        captions=len(data.texts) if data else 0,
         facts=len(graph.triples),
-        derived=len(lessons.derived) if lessons else 0,
-        held_out=len(trials.naming),
+        derived=len(data.derived) if data else 0,
+        held_out=len(validation.naming),
         before=before,
         after=after,
         kept=kept,
@@ -94,20 +101,21 @@ def learn(store: Store, progress: Progress = silent, seed: int = 0) -> Learned:
 
 
 def _cross_validate(
-    store: Store, examples: list[Example], lessons: Lessons, trainer: Trainer, progress: Progress
-) -> Trials:
+    store: Store, examples: list[Example], data: TrainingSet, trainer: Trainer, progress: Progress
+) -> CrossValidation:
     ids = [example.photo_id for example in examples]
-    sketches, trials = dict(zip(ids, library_sketches(store, ids, progress), strict=True)), Trials()
-    folds = held_out_rows(lessons.examples, lessons.meaning, trainer.seed)
+    described = dict(zip(ids, photo_descriptors(store, ids, progress), strict=True))
+    validation = CrossValidation()
+    folds = held_out_rows(data.examples, data.embeddings, trainer.seed)
     for number, rows in enumerate(folds, 1):
-        taught = np.setdiff1d(np.arange(len(lessons.examples)), rows)
-        model = trainer.train(lessons, taught, f"Trial {number} of {len(folds)}")
-        trials.add(model, lessons, rows, examples, sketches)
-    return trials
+        taught = np.setdiff1d(np.arange(len(data.examples)), rows)
+        model = trainer.train(data, taught, f"Trial {number} of {len(folds)}")
+        validation.add(model, data, rows, examples, described)
+    return validation
 
 
-def _frozen(trials: list[Trial]) -> list[Trial]:
-    return [(evidence.lacking(TRAINED_KINDS), shown) for evidence, shown in trials]
+def _frozen(held_out: list[HeldOut]) -> list[HeldOut]:
+    return [(evidence.lacking(TRAINED_KINDS), shown) for evidence, shown in held_out]
 
 
 def _apply(
@@ -121,20 +129,20 @@ def _apply(
     """Work out what follows from the model, then switch to it all at once. Counts the suggestions."""
     examined, namings = [], []
     if any(example.shown for example in examples):
-        recogniser = Recogniser(store, examples, saved, progress)
-        examined = worth_examining(recogniser)
-        namings = list(recogniser.name_photos(examined, progress, keep=True))
+        recogniser = build_recogniser(store, examples, saved, progress)
+        examined = worth_examining(store, recogniser.gallery)
+        namings = list(name_photos(store, recogniser, examined, progress, keep=True))
     needed = sorted({*examined, *(example.photo_id for example in examples)})
-    coded = needed or [row[0] for row in store.db.execute("SELECT id FROM photos LIMIT ?", (MOST_EXAMINED,))]
-    codes = encode(search, library_grids(store, coded, progress)) if search else None
-    with store.transaction() as db:
+    coded = needed or some_photo_ids(store, MOST_EXAMINED)
+    codes = encode(search, photo_tokens(store, coded, progress)) if search else None
+    with store.transaction():
         save_part(store, "recognition", saved)
         save_part(store, "search", search)
         save_part(store, "graph", graph)
-        db.execute("DELETE FROM photo_codes")
+        clear_codes(store)
         if codes is not None:
             save_codes(store, coded, codes)
-        db.execute("DELETE FROM suggestions")
+        clear_suggestions(store)
         count = save_suggestions(store, examined, namings)
-    trim_sketches(store, needed)
+    trim_descriptors(store, needed)
     return count

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from veduta.heritage.model.saved import load_part, trained
+from veduta.heritage.model.saved import trained
 from veduta.heritage.model.tokens import SIDE
 from veduta.heritage.recognise.evidence import learned_saliency
 from veduta.heritage.recognise.recogniser import Naming
 from veduta.pictures import new_file
 from veduta.pretrained.encoders import extract_features
 from veduta.store.database import Store
+from veduta.store.learned import load_part
 
 HEIGHT = 512
 GAP = 12

@@ -7,9 +7,9 @@ import numpy as np
 from veduta.heritage.model.examples import Example
 from veduta.heritage.model.saved import Arrays
 from veduta.heritage.model.shared_space import search_scores
-from veduta.heritage.model.training_set import Lessons, lesson_codes
-from veduta.heritage.recognise.calibration import Trial
-from veduta.heritage.recognise.descriptors import Sketch
+from veduta.heritage.model.training_set import TrainingSet, training_codes
+from veduta.heritage.recognise.calibration import HeldOut
+from veduta.heritage.recognise.descriptors import Descriptors
 from veduta.heritage.recognise.evidence import Gallery
 
 FEWEST_CAPTIONS = 30
@@ -26,33 +26,33 @@ class SearchFigures:
 
 
 @dataclass
-class Trials:
-    naming: list[Trial] = field(default_factory=list)
+class CrossValidation:
+    naming: list[HeldOut] = field(default_factory=list)
     ranks: list[list[float]] = field(default_factory=list)  # per caption: frozen, and in the shared space
 
     def add(
         self,
         model: Arrays,
-        lessons: Lessons,
+        data: TrainingSet,
         rows: np.ndarray,
         examples: list[Example],
-        sketches: dict[str, Sketch],
+        described: dict[str, Descriptors],
     ) -> None:
-        """`rows` of the lessons were held out from `model`; the other `examples` make its gallery."""
-        codes, held = lesson_codes(model, lessons, rows), [lessons.examples[row] for row in rows]
+        """`rows` of the training set were held out from `model`; the other `examples` make its gallery."""
+        codes, held = training_codes(model, data, rows), [data.examples[row] for row in rows]
         hidden = {example.photo_id for example in held}
         if any(example.shown for example in held):
             taught = [example for example in examples if example.photo_id not in hidden]
-            gallery = Gallery(taught, [sketches[example.photo_id] for example in taught], model)
+            gallery = Gallery(taught, [described[example.photo_id] for example in taught], model)
             self.naming += [
-                (gallery.compare(sketches[example.photo_id], code, example.year), example.shown)
+                (gallery.compare(described[example.photo_id], code, example.year), example.shown)
                 for example, code in zip(held, codes, strict=True)
                 if example.shown
             ]
-        captions, meaning = lessons.captions[rows], lessons.meaning[rows]
+        captions, embeddings = data.captions[rows], data.embeddings[rows]
         for caption in np.unique(captions[captions >= 0]):
-            query, own = lessons.texts[caption], captions == caption
-            scores = meaning @ query, search_scores(model, query, meaning, codes)
+            query, own = data.texts[caption], captions == caption
+            scores = embeddings @ query, search_scores(model, query, embeddings, codes)
             self.ranks.append([1 + float((each > each[own].max()).sum()) for each in scores])
 
     def search_figures(self) -> SearchFigures | None:

@@ -8,8 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from veduta.errors import VedutaError
-from veduta.heritage.restore.fidelity import recognised
-from veduta.heritage.restore.files import Job, culture_of, run_job
+from veduta.heritage.restore.context import culture_of, fidelity_check
+from veduta.heritage.restore.fidelity import FidelityCheck
+from veduta.heritage.restore.files import Job, run_job
 from veduta.heritage.restore.journal import Journal, job_key
 from veduta.heritage.restore.pixels import OVERVIEW
 from veduta.heritage.restore.records import Restored, RestoredBatch, Settings
@@ -17,10 +18,13 @@ from veduta.heritage.restore.report import write_reports
 from veduta.pictures import cause_of, checksum, find_pictures, new_file, read_picture
 from veduta.progress import Progress, silent, track
 from veduta.results import Batch, Failure
+from veduta.store.checksums import photo_by_checksum
+from veduta.store.conditions import showing
 from veduta.store.database import Store
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import find_entity
-from veduta.store.photos import Photo, select_photos
+from veduta.store.listing import photos_where
+from veduta.store.photos import Photo
 from veduta.workers import run_batches
 
 log = logging.getLogger(__name__)
@@ -91,10 +95,10 @@ def _inputs(
         except OSError as error:
             inputs.failed.append(Failure(path, cause_of(error)))
             continue
-        photos = select_photos(store, "WHERE checksum = ?", [digest]) if store.exists else []
+        photo = photo_by_checksum(store, digest)
         root = path.parent if path in named else next((up for up in path.parents if up in named), path.parent)
         folder = journal.folder / path.parent.relative_to(root)
-        inputs.results.append(_Input(path, folder, job_key(path, digest, settings), next(iter(photos), None)))
+        inputs.results.append(_Input(path, folder, job_key(path, digest, settings), photo))
     if not inputs.results and not inputs.failed:
         raise VedutaError(
             "These pictures are all results of restoring into this folder. Choose another --out."
@@ -113,22 +117,24 @@ def _work(
     def per_tile(task: str, tile: int, tiles: int) -> None:
         progress(task, *((tile, tiles) if len(inputs) == 1 else (done, len(inputs))))
 
-    here = partial(run_job, store=store, progress=per_tile)
+    # At strength 0 there is nothing to check, and a large gallery is slow to build.
+    check = fidelity_check(store) if settings.strength else FidelityCheck()
+    here = partial(run_job, check=check, progress=per_tile)
     with _scratch_in(out) as drafts:
         jobs = [Job(each.path, Path(drafts), settings, culture_of(store, each.photo)) for each in inputs]
         results = run_batches(run_job if ray else here, jobs, ray=ray)
         for each, job, result in zip(inputs, jobs, results, strict=True):
             # A cluster's workers do not know the library's entities, so that check is made here.
-            if ray and isinstance(result, Restored) and _entity_changed(store, result):
+            if ray and isinstance(result, Restored) and _entity_changed(check, result):
                 result = here(job)
             yield each, result
             done += 1
             progress("Restoring", done, len(inputs))
 
 
-def _entity_changed(store: Store, result: Restored) -> bool:
-    before = recognised(store, read_picture(result.path, OVERVIEW).image)
-    return before is not None and before != recognised(store, read_picture(result.output, OVERVIEW).image)
+def _entity_changed(check: FidelityCheck, result: Restored) -> bool:
+    before = check.recognised(read_picture(result.path, OVERVIEW).image)
+    return before is not None and before != check.recognised(read_picture(result.output, OVERVIEW).image)
 
 
 def _record(store: Store, source: _Input, result: Restored, settings: Settings) -> None:
@@ -144,8 +150,7 @@ def _record(store: Store, source: _Input, result: Restored, settings: Settings) 
 
 def _photos_of(store: Store, name: str) -> list[Photo]:
     entity = find_entity(store, name)
-    linked = "WHERE id IN (SELECT photo_id FROM photo_entities WHERE entity_id = ?) ORDER BY number"
-    if photos := select_photos(store, linked, [entity.id]):
+    if photos := photos_where(store, showing([entity.id])):
         return photos
     raise VedutaError(f"The library has no photo of {entity.name}.")
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import torch
 from PIL import Image
 
-from veduta.heritage.model.vectors import culture_features
-from veduta.heritage.recognise.recogniser import identify_images
+from veduta.heritage.model.culture import culture_features
+from veduta.heritage.model.saved import Arrays
+from veduta.heritage.recognise.recogniser import Recogniser
 from veduta.heritage.restore.preservation import preservation_distance
-from veduta.store.database import Store
+from veduta.pretrained.names import SIGLIP_MODEL
 
 # Good repairs of very heavy damage score 0.75 and up; nineteen in twenty unrelated photos score under 0.68.
 LEAST_FIDELITY = 0.7
@@ -23,26 +24,32 @@ class Verdict:
     fallback: str | None
 
 
-def fidelity(store: Store, original: Image.Image, restored: Image.Image) -> float:
-    """1 − H14 / 2: 1 when the culture encoder sees no difference, 0 when it sees nothing in common."""
-    before, after = torch.from_numpy(culture_features(store, [original, restored]))
-    return round(max(0.0, 1 - float(preservation_distance(after, before)) / 2), 4)
+@dataclass(frozen=True)
+class FidelityCheck:
+    """What a library knows that bears on fidelity. By default, the frozen encoders and no entity."""
 
+    encoder: str = SIGLIP_MODEL
+    model: Arrays | None = None
+    recogniser: Recogniser | None = None
 
-def recognised(store: Store, image: Image.Image) -> str | None:
-    return identify_images(store, [image])[0].entity if store.exists else None
+    def fidelity(self, original: Image.Image, restored: Image.Image) -> float:
+        """1 − H14 / 2: 1 when the culture encoder sees no difference, 0 when it sees nothing in common."""
+        before, after = torch.from_numpy(culture_features([original, restored], self.encoder, self.model))
+        return round(max(0.0, 1 - float(preservation_distance(after, before)) / 2), 4)
 
+    def recognised(self, image: Image.Image) -> str | None:
+        return self.recogniser.name_images([image], [None])[0].entity if self.recogniser else None
 
-def settle(store: Store, original: Image.Image, restored: Image.Image, strength: float) -> Verdict:
-    """The strongest blend of the two, up to `strength`, that is faithful and still shows the same entity."""
-    entity, fallback = recognised(store, original), None
-    for share in RETREAT:
-        blend = Image.blend(original, restored, strength * share)
-        figure = fidelity(store, original, blend)
-        if figure < LEAST_FIDELITY:
-            fallback = fallback or f"its fidelity was {figure:.2f}, under {LEAST_FIDELITY}"
-        elif entity and (now := recognised(store, blend)) != entity:
-            fallback = fallback or f"it was recognised as {now or 'nothing known'} instead of {entity}"
-        else:
-            break
-    return Verdict(strength * share, figure, fallback)
+    def settle(self, original: Image.Image, restored: Image.Image, strength: float) -> Verdict:
+        """The strongest blend of the two, up to `strength`, that is faithful and shows the same entity."""
+        entity, fallback = self.recognised(original), None
+        for share in RETREAT:
+            blend = Image.blend(original, restored, strength * share)
+            figure = self.fidelity(original, blend)
+            if figure < LEAST_FIDELITY:
+                fallback = fallback or f"its fidelity was {figure:.2f}, under {LEAST_FIDELITY}"
+            elif entity and (now := self.recognised(blend)) != entity:
+                fallback = fallback or f"it was recognised as {now or 'nothing known'} instead of {entity}"
+            else:
+                break
+        return Verdict(strength * share, figure, fallback)

@@ -7,18 +7,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from veduta.heritage.model.vectors import entity_vector
-from veduta.heritage.restore.fidelity import Verdict, settle
-from veduta.heritage.restore.pixels import NO_CULTURE, blend_with_original, overview, restore_samples
+from veduta.heritage.restore.fidelity import FidelityCheck, Verdict
+from veduta.heritage.restore.pixels import blend_with_original, overview, restore_samples
 from veduta.heritage.restore.records import Restored, Settings
 from veduta.pictures import MAX_PIXELS, Page, PictureError, Provenance, SourceType, read_pages, write_archival
-from veduta.pretrained.encoders import embed_texts
-from veduta.pretrained.names import SIGLIP_MODEL
 from veduta.progress import Progress, silent
 from veduta.results import Failure
-from veduta.store.database import Store
-from veduta.store.entities import entities_called
-from veduta.store.photos import Photo
 
 
 @dataclass(frozen=True)
@@ -31,22 +25,22 @@ class Job:
     culture: np.ndarray
 
 
-def run_job(job: Job, store: Store | None = None, progress: Progress = silent) -> Restored | Failure:
-    """Safe to repeat. Without a store, fidelity is the frozen encoder's and no entity is checked."""
+def run_job(job: Job, check: FidelityCheck | None = None, progress: Progress = silent) -> Restored | Failure:
+    """Safe to repeat. Without a check, fidelity is the frozen encoder's and no entity is checked."""
     try:
-        return _restore_file(store or Store(job.drafts), job, progress)
+        return _restore_file(check or FidelityCheck(), job, progress)
     except PictureError as error:
         return Failure(job.path, str(error))
 
 
-def _restore_file(store: Store, job: Job, progress: Progress) -> Restored:
+def _restore_file(check: FidelityCheck, job: Job, progress: Progress) -> Restored:
     path, settings, culture = job.path, job.settings, job.culture
     verdicts: list[Verdict] = []
     found: list[str] = []
 
     def pages() -> Iterator[Page]:
         for page in read_pages(path):
-            page, verdict, damage = _restore_page(store, page, culture, settings, progress)
+            page, verdict, damage = _restore_page(check, page, culture, settings, progress)
             verdicts.append(verdict)
             found.extend(damage)
             yield page
@@ -61,20 +55,8 @@ def _restore_file(store: Store, job: Job, progress: Progress) -> Restored:
     return Restored(path, output, least, gentlest.strength, gentlest.fallback, list(dict.fromkeys(found)))
 
 
-def culture_of(store: Store, photo: Photo | None) -> np.ndarray:
-    """e and d of H15: what the catalogue says the photo shows, and its words."""
-    culture = NO_CULTURE.copy()
-    if photo is None or store.model != SIGLIP_MODEL:  # the network knows no other model's vectors
-        return culture
-    if photo.entities:
-        culture[0] = entity_vector(store, entities_called(store, photo.entities[0])[0].id)
-    if words := photo.title or photo.description:
-        culture[1] = embed_texts([words])[0]
-    return culture
-
-
 def _restore_page(
-    store: Store, page: Page, culture: np.ndarray, settings: Settings, progress: Progress
+    check: FidelityCheck, page: Page, culture: np.ndarray, settings: Settings, progress: Progress
 ) -> tuple[Page, Verdict, list[str]]:
     height, width, channels = page.pixels.shape
     scale = settings.scale
@@ -94,7 +76,7 @@ def _restore_page(
         before, after = _seen(page, page.pixels), _seen(page, samples)
         if settings.neutral:  # Grey was asked for, so it is not a loss of fidelity.
             before = before.convert("L").convert("RGB")
-        verdict = settle(store, before, after.resize(before.size, Image.Resampling.BOX), settings.strength)
+        verdict = check.settle(before, after.resize(before.size, Image.Resampling.BOX), settings.strength)
     if verdict.strength < 1:
         blend_with_original(samples, page.pixels, verdict.strength, settings.neutral)
     return replace(page, pixels=samples), verdict, found

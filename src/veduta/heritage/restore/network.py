@@ -43,7 +43,7 @@ def bicubic(pixels: Tensor, scale: int) -> Tensor:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TrunkOutput:
     """What the trunk makes of B damaged pictures."""
 
     features: Tensor  # (B, 32, H, W)
@@ -132,7 +132,7 @@ class Restorer(nn.Module):
         self.denoisers = nn.ModuleDict({str(s): StepDenoiser(s) for s in SCALES})
         self.lettering = _zeroed(_conv(coarse, 1))
 
-    def forward(self, smoothings: Tensor, culture: Tensor) -> Reading:
+    def forward(self, smoothings: Tensor, culture: Tensor) -> TrunkOutput:
         """smoothings: (B, 5, 3, H, W) from `with_smoothings`. culture: (B, 2, 768), e then d."""
         pixels = smoothings[:, 0]
         towards = smoothings[:, 1:] - smoothings[:, :1]
@@ -146,7 +146,7 @@ class Restorer(nn.Module):
         repaired = pixels + (shares.unsqueeze(2) * towards).sum(1) + residual / GAIN
         lettering = self.lettering(coarse).float()
         # Blemishes and lettering are rare, so their logits start low.
-        return Reading(features, repaired, blemishes * 4 - 4, lettering - 3, self.judge(coarse).float())
+        return TrunkOutput(features, repaired, blemishes * 4 - 4, lettering - 3, self.judge(coarse).float())
 
     def enlarge(self, repaired: Tensor, features: Tensor, scale: int) -> Tensor:
         """The trunk's estimate of the clean picture at `scale`."""

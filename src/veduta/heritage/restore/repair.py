@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from veduta.heritage.restore.diffusion import sample
-from veduta.heritage.restore.network import STRIDE, Reading, Restorer, bicubic, with_smoothings
+from veduta.heritage.restore.network import STRIDE, Restorer, TrunkOutput, bicubic, with_smoothings
 from veduta.heritage.restore.tiles import Window
 from veduta.heritage.restore.tone import LUMA, ramp
 from veduta.pretrained.device import best_device, fast_precision
@@ -74,9 +74,9 @@ def sample_windows(height: int, width: int) -> list[Window]:
 @torch.inference_mode()
 def judge(network: Restorer, patches: list[np.ndarray], culture: np.ndarray, aged: float) -> Damage:
     """Damage is everywhere, so the better patches count: the others may show gravel or a soft background."""
-    readings = [_read(network, _padded(patch), culture) for patch in patches]
-    grain, blur = torch.stack([each.damage.mean((0, 2, 3)) for each in readings]).clamp(0).cpu().numpy().T
-    marks = sorted(float((each.blemishes.sigmoid() > DOUBT[0]).float().mean()) for each in readings)
+    outputs = [_run_trunk(network, _padded(patch), culture) for patch in patches]
+    grain, blur = torch.stack([each.damage.mean((0, 2, 3)) for each in outputs]).clamp(0).cpu().numpy().T
+    marks = sorted(float((each.blemishes.sigmoid() > DOUBT[0]).float().mean()) for each in outputs)
     # The third of the patches that has most marks may show a row of lamps, or glints on glass.
     spread = float(np.mean(marks[: 2 * len(marks) // 3] or 0))
     return Damage(float(np.percentile(grain, 30)) / 10, float(np.percentile(blur, 20)), spread, aged)
@@ -88,28 +88,26 @@ def repair(
 ) -> np.ndarray:
     """A restored (H·scale, W·scale, 3) from (H, W, 3). A sound picture is only enlarged."""
     pixels = _padded(tile)
-    reading = _read(network, pixels, culture)
+    trunk = _run_trunk(network, pixels, culture)
     damaged = bicubic(as_tensor(pixels), scale)
     with fast_precision():
-        first = network.enlarge(reading.repaired, reading.features, scale)
+        first = network.enlarge(trunk.repaired, trunk.features, scale)
         denoiser = network.denoisers[str(scale)]
-        restored = sample(
-            lambda state, step: denoiser(state, step, damaged, first, reading.features), damaged
-        )
-    spared = _spared(pixels - as_array(reading.repaired), reading, damage)
+        restored = sample(lambda state, step: denoiser(state, step, damaged, first, trunk.features), damaged)
+    spared = _spared(pixels - as_array(trunk.repaired), trunk, damage)
     restored = restored + bicubic(as_tensor(spared), scale)
     return as_array(restored)[: tile.shape[0] * scale, : tile.shape[1] * scale]
 
 
-def _spared(removed: np.ndarray, reading: Reading, damage: Damage) -> np.ndarray:
+def _spared(removed: np.ndarray, trunk: TrunkOutput, damage: Damage) -> np.ndarray:
     """The part of what the network removed that is given back."""
-    blemishes = as_array(reading.blemishes.sigmoid())[..., 0]
+    blemishes = as_array(trunk.blemishes.sigmoid())[..., 0]
     # The fewer marks a picture has, the likelier that a speck is a bird and a line a walking stick.
     doubt = float(np.interp(0.6 * damage.marked + 0.4 * damage.severity, (0, 1), DOUBT))
     mended = _widened(ramp(blemishes, doubt, doubt + 0.08), 5)
     mended *= min(1, 4 * damage.marked + float(ramp(damage.severity, 0.2, 0.5)))
     doubtful = _widened(ramp(blemishes, 0.05, 0.15), 3) * (1 - mended)
-    lettering = cv2.resize(as_array(reading.lettering.sigmoid()), removed.shape[1::-1])
+    lettering = cv2.resize(as_array(trunk.lettering.sigmoid()), removed.shape[1::-1])
     guarded = np.maximum(doubtful, _widened(ramp(lettering, *LETTERING), 9))[..., None]
 
     # From lettering and doubtful marks, no more may go than grain could account for.
@@ -127,7 +125,7 @@ def _widened(mask: np.ndarray, side: int) -> np.ndarray:
     return cv2.GaussianBlur(cv2.dilate(mask, np.ones((side, side))), (0, 0), side / 5)
 
 
-def _read(network: Restorer, pixels: np.ndarray, culture: np.ndarray) -> Reading:
+def _run_trunk(network: Restorer, pixels: np.ndarray, culture: np.ndarray) -> TrunkOutput:
     device = best_device()
     with fast_precision():
         return network(with_smoothings(pixels)[None].to(device), torch.from_numpy(culture)[None].to(device))

@@ -1,11 +1,1 @@
-"""Finding photos by words, by example and by filters."""
-
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Filters:
-    entity: str | None = None  # a name; only photos that people linked to it
-    period: str | None = None  # any date that a catalogue could hold; photos whose own range overlaps it
-    near: str | None = None  # "latitude,longitude", or an entity with a position
-    radius: float = 500  # metres around `near`
+"""Finding photos by words and by example."""

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from veduta.errors import NotFoundError, VedutaError
-from veduta.heritage.search import Filters
-from veduta.heritage.search.filters import condition_of
 from veduta.heritage.search.hits import Hit, best_hits, check_limit
 from veduta.heritage.search.nearest import nearest
 from veduta.pretrained.names import DINO_MODEL
+from veduta.store.conditions import condition_of
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
+from veduta.store.filters import Filters
 from veduta.store.photos import find_photo
 
 CANDIDATES = 200

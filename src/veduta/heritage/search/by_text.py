@@ -1,21 +1,21 @@
 """Search by words: what the pictures show, what people wrote, and what the graph knows, in one ranking."""
 
-import json
 from collections import defaultdict
 
 import numpy as np
 
 from veduta.errors import VedutaError
-from veduta.heritage.model.shared_space import rescore
-from veduta.heritage.search import Filters
-from veduta.heritage.search.filters import Condition, condition_of, overlapping
 from veduta.heritage.search.full_text import titled, with_words
 from veduta.heritage.search.hits import Hit, best_hits, check_limit
 from veduta.heritage.search.nearest import nearest
 from veduta.heritage.search.query import Query, content_words, understand
+from veduta.heritage.search.rescoring import rescore
 from veduta.heritage.search.resemblance import resembling
 from veduta.pretrained.encoders import embed_texts
+from veduta.store.conditions import UNDATED, Condition, condition_of, overlapping, showing, suggested_for
 from veduta.store.database import Store
+from veduta.store.filters import Filters
+from veduta.store.listing import oldest_photo_ids
 from veduta.text import well_formed
 
 MAX_QUERY = 1000  # characters
@@ -39,14 +39,13 @@ def search_text(store: Store, text: str, *, limit: int = 20, filters: Filters | 
     count = max(CANDIDATES, limit)
 
     if query.period and not query.undated:
-        scores = _oldest_first(store, count, asked & overlapping(query.period))
+        scores = _fused(oldest_photo_ids(store, asked & overlapping(query.period), count))
     else:
         seen = query.rest if query.about_entities and query.rest else query.undated or text
         vector = embed_texts([seen], store.model)[0]
         if query.period:
             # An undated photo may be of that time; one dated otherwise is not.
-            undated = Condition("coalesce(earliest, latest) IS NULL")
-            scores = _evidence(store, query, vector, count, asked & undated)
+            scores = _evidence(store, query, vector, count, asked & UNDATED)
             dated = _evidence(store, query, vector, count, asked & overlapping(query.period))
             scores |= {each: score + IN_PERIOD for each, score in dated.items()}
         else:
@@ -64,10 +63,8 @@ def _evidence(
     steps: dict[str, float] = defaultdict(float)
     named = []
     for entities in query.entities:
-        for table, step in (("photo_entities", LINKED), ("open_suggestions", SUGGESTED)):
-            among = f"SELECT photo_id FROM {table} WHERE entity_id IN (SELECT value FROM json_each(?))"
-            showing = Condition(f"id IN ({among})", (json.dumps(entities),))
-            ids = nearest(store, vector, count, where & showing).ids
+        for where_named, step in ((showing(entities), LINKED), (suggested_for(entities), SUGGESTED)):
+            ids = nearest(store, vector, count, where & where_named).ids
             named += ids
             for each in ids:
                 steps[each] += step if query.about_entities else 0
@@ -97,11 +94,3 @@ def _fused(*rankings: list[str]) -> dict[str, float]:
         for rank, each in enumerate(ranking):
             fused[each] += FUSION / (FUSION + rank) / len(rankings)
     return fused
-
-
-def _oldest_first(store: Store, count: int, where: Condition) -> dict[str, float]:
-    rows = store.db.execute(
-        f"SELECT id FROM photos WHERE {where.sql} ORDER BY earliest IS NULL, earliest LIMIT ?",
-        (*where.values, count),
-    )
-    return _fused([row["id"] for row in rows])

@@ -6,7 +6,6 @@ loses no recall, and adding a photo costs one write.
 
 import hashlib
 import os
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -15,9 +14,8 @@ import numkong
 import numpy as np
 
 from veduta.store.database import Store
-from veduta.store.embeddings import unpack
+from veduta.store.vector_search import EmbeddingBatch, embeddings_from, newest_serial
 
-_ROWS = "SELECT serial, photo_number, vector FROM embeddings WHERE model = ? AND serial >= ? ORDER BY serial"
 _SLICE = 16_384  # rows a thread scans at a time: few enough to stay in the processor's cache
 
 
@@ -46,7 +44,7 @@ def current_index(store: Store, dimensions: int) -> np.ndarray:
     """The index of the library's model, with whatever was embedded since it was last used."""
     file = store.cache / "index" / hashlib.sha256(store.model.encode()).hexdigest()[:16]
     layout = np.dtype([("serial", "<i8"), ("number", "<i8"), ("scale", "<f4"), ("code", "i1", dimensions)])
-    [[newest]] = store.db.execute("SELECT max(serial) FROM embeddings WHERE model = ?", (store.model,))
+    newest = newest_serial(store)
     records = _mapped(file, layout)
     if _is_in_step(store, records) and records["serial"][-1] == newest:
         return records
@@ -63,19 +61,19 @@ def _extend(store: Store, file: Path, layout: np.dtype) -> None:
     if not _is_in_step(store, records):
         file.unlink(missing_ok=True)  # not truncated: another process may have it mapped
         records = records[:0]
-    rows = store.db.execute(_ROWS, (store.model, int(records["serial"][-1]) + 1 if len(records) else 0))
+    unseen = int(records["serial"][-1]) + 1 if len(records) else 0
     with file.open("ab") as out:
         out.truncate(records.nbytes)  # half a record, left by a crash or a full disk
-        while chunk := rows.fetchmany(4096):
-            out.write(_encoded(chunk, layout).tobytes())
+        for batch in embeddings_from(store, unseen, 4096):
+            out.write(_encoded(batch, layout).tobytes())
 
 
 def _is_in_step(store: Store, records: np.ndarray) -> bool:
     """Whether the last record is still the database's. It is not after, say, going back to a backup."""
     if not len(records):
         return False
-    row = store.db.execute(_ROWS + " LIMIT 1", (store.model, int(records["serial"][-1]))).fetchone()
-    return row is not None and _encoded([row], records.dtype).tobytes() == records[-1:].tobytes()
+    last = next(embeddings_from(store, int(records["serial"][-1]), 1), None)
+    return last is not None and _encoded(last, records.dtype).tobytes() == records[-1:].tobytes()
 
 
 def _mapped(file: Path, layout: np.dtype) -> np.ndarray:
@@ -92,10 +90,10 @@ def _map(file: Path, layout: np.dtype, rows: int, _modified_ns: int) -> np.ndarr
     return np.asarray(np.memmap(file, layout, "r", shape=rows)) if rows else np.empty(0, layout)
 
 
-def _encoded(rows: list[sqlite3.Row], layout: np.dtype) -> np.ndarray:
-    records = np.empty(len(rows), layout)
-    records["serial"], records["number"], blobs = zip(*rows, strict=True)
-    records["code"], records["scale"] = _quantised(unpack(blobs))
+def _encoded(batch: EmbeddingBatch, layout: np.dtype) -> np.ndarray:
+    records = np.empty(len(batch.serials), layout)
+    records["serial"], records["number"] = batch.serials, batch.photo_numbers
+    records["code"], records["scale"] = _quantised(batch.vectors)
     return records
 
 

@@ -8,6 +8,8 @@ from veduta.readers.dates.period import DateRange
 from veduta.readers.names import words
 from veduta.store.database import Store
 from veduta.store.entities import Entity, entities_named_in, entities_related_in
+from veduta.store.listing import has_dates
+from veduta.store.suggestions import is_suggested
 
 # Words that ask for a photo, or only join others. Requiring them of a title would lose matches.
 FILLERS = frozenset(
@@ -37,7 +39,7 @@ def understand(store: Store, text: str) -> Query:
     """A period counts only in a library with dates, and a name only if its entity has photos."""
     named = [naming for naming in entities_named_in(store, text) if _with_photos(store, naming.entities)]
     period, span = _period(text, [(naming.start, naming.end) for naming in named])
-    if period and not store.db.execute("SELECT 1 FROM photos WHERE earliest > '' LIMIT 1").fetchone():
+    if period and not has_dates(store):
         period, span = None, (0, 0)
     undated = rest = _blank(text, *span)
     entities = []
@@ -70,8 +72,7 @@ def _period(text: str, names: list[tuple[int, int]]) -> tuple[DateRange | None, 
 
 
 def _with_photos(store: Store, entities: list[Entity]) -> list[int]:
-    suggested = "SELECT 1 FROM open_suggestions WHERE entity_id = ? LIMIT 1"
-    return [each.id for each in entities if each.photos or store.db.execute(suggested, (each.id,)).fetchone()]
+    return [each.id for each in entities if each.photos or is_suggested(store, each.id)]
 
 
 def _blank(text: str, start: int, end: int) -> str:

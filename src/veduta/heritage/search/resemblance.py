@@ -5,6 +5,7 @@ import math
 from veduta.heritage.search.nearest import Neighbours
 from veduta.pretrained.encoders import match_logits
 from veduta.store.database import Store
+from veduta.store.listing import count_up_to
 
 # All in SigLIP's own log-odds that a text is a picture's caption. A true but short query, such as "trees",
 # is far from being the caption, so the bar is well below zero.
@@ -19,7 +20,7 @@ def resembling(store: Store, near: Neighbours) -> list[str]:
     if not near.ids:
         return []
     logits = match_logits(near.cosines, store.model)
-    (photos,) = store.db.execute("SELECT count(*) FROM (SELECT 1 FROM photos LIMIT 20000)").fetchone()
+    photos = count_up_to(store, 20_000)  # past that the bar is at its highest
     bar = min(BAR + BAR_PER_LOG_PHOTO * math.log(photos), HIGHEST_BAR)
     if logits[0] < bar:
         return []

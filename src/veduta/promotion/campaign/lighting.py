@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageEnhance
 
-from veduta.heritage.restore import enlarge
+from veduta.heritage.restore.pixels import enlarge
 from veduta.pictures import Metadata, read_picture
 from veduta.promotion.generate.painter import Painter
 from veduta.promotion.relight.scene import Scene

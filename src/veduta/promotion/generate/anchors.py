@@ -12,7 +12,6 @@ from PIL import Image
 from veduta.errors import NotFoundError, VedutaError
 from veduta.heritage.model.features import photo_features
 from veduta.heritage.search.by_text import search_text
-from veduta.heritage.search.filters import Condition
 from veduta.heritage.search.full_text import with_words
 from veduta.pictures import checksum
 from veduta.pretrained.encoders import embed_texts
@@ -20,6 +19,7 @@ from veduta.promotion.rewards.equations import preference_reward
 from veduta.promotion.rewards.judges import Rewards, taste_descriptor
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.texture import crispness
+from veduta.store.conditions import Condition
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
 from veduta.store.entities import Entity, entities_named_in, find_entity

@@ -1,6 +1,5 @@
 """Answers about the photographs themselves: how many, the oldest, who took it."""
 
-import json
 from collections import Counter
 
 from veduta.heritage.describe.answers import Answer, Source, Unanswerable
@@ -9,9 +8,12 @@ from veduta.heritage.describe.questions.parsing import Question
 from veduta.heritage.describe.questions.selection import Selection, years_meant
 from veduta.heritage.describe.questions.vocabulary import plain_words, stem
 from veduta.heritage.describe.questions.wording import MOST_LISTED, joined
+from veduta.store.conditions import NOT_GENERATED, showing
 from veduta.store.database import Store
 from veduta.store.entities import Entity
-from veduta.store.photos import Photo, select_photos
+from veduta.store.links import has_links
+from veduta.store.listing import photos_where
+from veduta.store.photos import Photo
 from veduta.text import counted
 
 _SHOWN = 5
@@ -39,7 +41,7 @@ def answer_about_photos(store: Store, question: Question, claims: Claims, given:
     if question.has("first", "last"):
         return _first_or_last(question, photos, subject)
     if question.asks == "count":
-        is_known = photos or (selection.subjects and not question.has("word") and _has_photos(store))
+        is_known = photos or (selection.subjects and not question.has("word") and has_links(store))
         if is_known:
             text = f"{counted(len(photos), 'photo')}{subject}."
             return Answer(text, [photo_source(p) for p in photos[:MOST_LISTED]] or [Source(text, "library")])
@@ -67,17 +69,11 @@ def _answer(text: str, photos: list[Photo]) -> Answer:
     return Answer(text, [photo_source(photo) for photo in photos[:MOST_LISTED]])
 
 
-def _has_photos(store: Store) -> bool:
-    return bool(store.db.execute("SELECT 1 FROM photo_entities LIMIT 1").fetchone())
-
-
 def _photos(store: Store, entities: list[Entity] | None) -> list[Photo]:
     """Those that people linked: a suggestion is no fact, and a generated picture no photograph."""
     if entities is None:
-        return select_photos(store, "WHERE NOT generated ORDER BY number")
-    linked = "SELECT photo_id FROM photo_entities WHERE entity_id IN (SELECT value FROM json_each(?))"
-    ids = json.dumps([entity.id for entity in entities])
-    return select_photos(store, f"WHERE NOT generated AND id IN ({linked}) ORDER BY number", [ids])
+        return photos_where(store, NOT_GENERATED)
+    return photos_where(store, NOT_GENERATED & showing([entity.id for entity in entities]))
 
 
 def _in_period(question: Question, photos: list[Photo]) -> list[Photo]:

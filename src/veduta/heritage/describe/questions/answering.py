@@ -1,6 +1,5 @@
 """From the text of a question to an answer from the library's records."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +13,7 @@ from veduta.heritage.describe.questions.selection import ORDERS
 from veduta.store.database import Store
 from veduta.store.entities import Entity
 from veduta.store.entities.lookup import near_misses
-from veduta.store.entities.records import AMONG
+from veduta.store.links import shown_in_all
 
 _NEXT_QUESTION = re.compile(r"(?:,? and|[?;]) (?=(?:who|when|where|what|which|why|how|is it|was it)\b)", re.I)
 _POINTING = {"it", "its", "this", "that"}
@@ -58,11 +57,8 @@ def _answer(store: Store, question: Question, claims: Claims, given: list[Entity
     cues, asking = question.all("cue"), question.all(*ASKING)
     inner = replace(question, pieces=[piece for piece in question.pieces if piece not in cues + asking])
     found = answer_about_photos(store, inner, claims, given)
-    ids = json.dumps([source.photo for source in found.sources])
-    shown = (
-        f"SELECT entity_id FROM photo_entities WHERE photo_id {AMONG} GROUP BY entity_id HAVING COUNT(*) = ?"
-    )
-    entities = [claims.entities[row[0]] for row in store.db.execute(shown, (ids, len(found.sources)))]
+    shown = shown_in_all(store, [source.photo or "" for source in found.sources])
+    entities = [claims.entities[each] for each in shown]
     if not entities:
         raise Unanswerable("Those photos do not show one building.")
     answer = answer_about_entities(

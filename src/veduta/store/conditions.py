@@ -1,16 +1,19 @@
-"""Narrowing a list or a search by entity, period and distance."""
+"""Conditions on photos, which combine with `&`: by entity, period and distance."""
 
+import json
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from veduta.errors import VedutaError
-from veduta.heritage.search import Filters
 from veduta.readers.dates import parse_date
 from veduta.readers.dates.period import DateRange
 from veduta.readers.geometry import EARTH_RADIUS, metres_between, position_of
 from veduta.store.database import Store
 from veduta.store.entities import find_entity
+from veduta.store.entities.records import AMONG
+from veduta.store.filters import Filters
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,14 @@ class Condition:
         return Condition(f"({self.sql}) AND ({other.sql})", self.values + other.values)
 
 
+UNDATED = Condition("coalesce(earliest, latest) IS NULL")
+NOT_GENERATED = Condition("NOT generated")
+
+
 def condition_of(store: Store, filters: Filters | None) -> Condition:
     condition = Condition()
     if filters and filters.entity:
-        linked = "id IN (SELECT photo_id FROM photo_entities WHERE entity_id = ?)"
-        condition &= Condition(linked, (find_entity(store, filters.entity).id,))
+        condition &= showing([find_entity(store, filters.entity).id])
     if filters and filters.period:
         period = parse_date(filters.period)
         if period is None:
@@ -41,12 +47,31 @@ def condition_of(store: Store, filters: Filters | None) -> Condition:
     return condition
 
 
+def showing(entity_ids: Sequence[int]) -> Condition:
+    """People said that the photo shows one of these."""
+    return _paired_in("photo_entities", entity_ids)
+
+
+def suggested_for(entity_ids: Sequence[int]) -> Condition:
+    """The model thinks that the photo shows one of these, and nobody has answered yet."""
+    return _paired_in("open_suggestions", entity_ids)
+
+
+def numbered(numbers: Iterable[int]) -> Condition:
+    return Condition(f"number {AMONG}", (json.dumps(list(numbers)),))
+
+
 def overlapping(period: DateRange) -> Condition:
     return Condition(
         "coalesce(earliest, latest) IS NOT NULL "
         "AND coalesce(earliest, '') <= ? AND coalesce(latest, 'z') >= ?",
         (period.latest or "z", period.earliest or ""),
     )
+
+
+def _paired_in(view: str, entity_ids: Sequence[int]) -> Condition:
+    paired = f"id IN (SELECT photo_id FROM {view} WHERE entity_id {AMONG})"
+    return Condition(paired, (json.dumps(list(entity_ids)),))
 
 
 def _centre(store: Store, near: str) -> tuple[float, float]:
