@@ -8,7 +8,7 @@ from PIL import Image
 from benchmarks.harness import VEDUTA, timed
 from benchmarks.large_scans import write_scan
 from veduta import Library
-from veduta.store.files import Sighting, record_file
+from veduta.store.files import FileState, record_file
 
 FILES = 10_000
 
@@ -35,7 +35,7 @@ def main() -> None:
                     "INSERT INTO photos (id, checksum, path, width, height) VALUES (?1, ?1, ?2, 1, 1)",
                     (number, str(file)),
                 )
-                record_file(library.store, number, Sighting(file, size, file.stat().st_mtime_ns, number))
+                record_file(library.store, number, FileState(file, size, file.stat().st_mtime_ns, number))
         print("10,000 unchanged files: {:.1f} s in {:.2f} GB".format(*timed(*add, scratch / "many")))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import VEDUTA, arguments, library_of, timed
 from veduta import Library
-from veduta.collect.derived import update_index
+from veduta.collect.rebuilding import update_index
 from veduta.heritage.search.nearest import nearest
 from veduta.pretrained.encoders import embed_texts
 from veduta.store.conditions import Condition

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.collect.derived import embed_missing, update_index
+from veduta.collect.rebuilding import embed_missing, update_index
 from veduta.collect.scanning import scan
 from veduta.errors import VedutaError
 from veduta.heritage.recognise.suggestions import suggest

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.collect.derived import embed_missing, mend_thumbnail, rebuild_text, update_index
+from veduta.collect.rebuilding import embed_missing, rebuild_text, repair_thumbnail, update_index
 from veduta.pictures import PictureError, cause_of, checksum
 from veduta.pretrained.names import DINO_MODEL
 from veduta.progress import Progress, track
@@ -33,7 +33,7 @@ def check(store: Store, progress: Progress) -> Checkup:
     for photo_id, expected, path in track(all_files(store), "Checking files", progress):
         try:
             if checksum(path) == expected:
-                thumbnails += mend_thumbnail(store, photo_id, path)
+                thumbnails += repair_thumbnail(store, photo_id, path)
             else:
                 failed.append(Failure(path, CHANGED))
                 mark_changed(store, path)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
-from veduta.collect.filing import file_photo, read_words_again
+from veduta.collect.storing import reread_metadata, store_photo
 from veduta.heritage.model.encoding import read_batch
 from veduta.heritage.model.features import trim_cache
 from veduta.pictures import cause_of, checksum, find_sidecar
@@ -14,7 +14,7 @@ from veduta.pretrained.encoders import BATCH
 from veduta.progress import Progress
 from veduta.results import Failure
 from veduta.store.database import Store
-from veduta.store.files import Sighting, locate, record_file, unchanged_photo_at
+from veduta.store.files import FileState, locate, record_file, unchanged_photo_at
 from veduta.store.photos import photo_with, photos_under
 from veduta.workers import in_batches, run_batches
 
@@ -51,7 +51,7 @@ def scan(
                     if isinstance(reading, Failure):
                         result.failed += [Failure(each.path, reading.reason) for each in same]
                         continue
-                    photo_id, is_new = file_photo(store, first, reading, model)
+                    photo_id, is_new = store_photo(store, first, reading, model)
                     (result.added if is_new else result.updated).add(photo_id)
                     result.seen += [photo_id] * len(same)
                     for other in others:
@@ -64,7 +64,7 @@ def scan(
     return result
 
 
-def _changed(store: Store, paths: Sequence[Path], result: Scan) -> Iterator[Sighting]:
+def _changed(store: Store, paths: Sequence[Path], result: Scan) -> Iterator[FileState]:
     """The files whose size or time is not on record. The others are never opened."""
     for path in paths:
         try:
@@ -73,21 +73,21 @@ def _changed(store: Store, paths: Sequence[Path], result: Scan) -> Iterator[Sigh
             if photo_id := unchanged_photo_at(store, path, status.st_size, modified):
                 result.seen.append(photo_id)
             else:
-                yield Sighting(path, status.st_size, modified, checksum(path))
+                yield FileState(path, status.st_size, modified, checksum(path))
         except OSError as error:
             result.failed.append(Failure(path, cause_of(error)))
 
 
-def _unknown(store: Store, files: list[Sighting], result: Scan) -> dict[Path, list[Sighting]]:
+def _unknown(store: Store, files: list[FileState], result: Scan) -> dict[Path, list[FileState]]:
     """Record the moved and copied files. The rest come back grouped by content, under their first path."""
-    groups: dict[str, list[Sighting]] = {}
+    groups: dict[str, list[FileState]] = {}
     if files:
         with store.transaction():
             for file in files:
                 if photo_id := photo_with(store, file.checksum):
                     record_file(store, photo_id, file)
                     result.seen.append(photo_id)
-                    if find_sidecar(file.path) and read_words_again(store, photo_id, file.path):
+                    if find_sidecar(file.path) and reread_metadata(store, photo_id, file.path):
                         result.updated.add(photo_id)
                 else:
                     groups.setdefault(file.checksum, []).append(file)

@@ -10,7 +10,7 @@ from veduta.store.descriptions import refresh
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FileState:
     """A file as it was when its checksum was taken."""
 
     path: Path
@@ -19,7 +19,7 @@ class Sighting:
     checksum: str
 
 
-def record_file(store: Store, photo_id: str, file: Sighting) -> None:
+def record_file(store: Store, photo_id: str, file: FileState) -> None:
     """Note that a file holds this photo, and no longer the one it held before."""
     with store.transaction() as db:
         before = photo_at(store, file.path)

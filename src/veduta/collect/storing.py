@@ -15,7 +15,7 @@ from veduta.readers.dates.period import DateRange
 from veduta.store.database import Store
 from veduta.store.descriptions import describe, is_described_by_people, refresh
 from veduta.store.embeddings import load_embeddings, save_embeddings
-from veduta.store.files import Sighting, files_of, holds_private_photo, photo_at, record_file
+from veduta.store.files import FileState, files_of, holds_private_photo, photo_at, record_file
 from veduta.store.photo_writes import PictureColumns, insert_photo, replace_picture
 from veduta.store.photos import photo_with
 
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 SAME_PICTURE = 0.95  # cosine of DINOv2 summaries
 
 
-def file_photo(store: Store, file: Sighting, reading: EncodedPhoto, model: str) -> tuple[str, bool]:
+def store_photo(store: Store, file: FileState, reading: EncodedPhoto, model: str) -> tuple[str, bool]:
     """Returns the photo's id, and whether it is new."""
     picture = reading.picture
     columns = PictureColumns(
@@ -57,7 +57,7 @@ def file_photo(store: Store, file: Sighting, reading: EncodedPhoto, model: str) 
     return photo_id, not earlier
 
 
-def read_words_again(store: Store, photo_id: str, path: Path) -> bool:
+def reread_metadata(store: Store, photo_id: str, path: Path) -> bool:
     """For a known picture whose sidecar may have changed. Tells whether it had."""
     try:
         fields = embedded_fields(read_metadata(path))

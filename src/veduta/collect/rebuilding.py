@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from veduta.collect.filing import save_thumbnail
+from veduta.collect.storing import save_thumbnail
 from veduta.heritage.model.encoding import read_small, thumbnail_bytes
 from veduta.heritage.search.nearest import is_large
 from veduta.pictures import PictureError
@@ -29,7 +29,7 @@ def embed_missing(store: Store, model: str, progress: Progress) -> int:
     return len(ids)
 
 
-def mend_thumbnail(store: Store, photo_id: str, original: Path) -> bool:
+def repair_thumbnail(store: Store, photo_id: str, original: Path) -> bool:
     """Make the thumbnail again if it is missing or broken, and tell whether it was."""
     try:
         read_small(store.thumbnail(photo_id))
