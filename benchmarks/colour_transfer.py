@@ -18,7 +18,7 @@ from skimage.exposure import match_histograms
 from benchmarks.harness import arguments
 from benchmarks.judge import hear, see
 from benchmarks.promotion import PHOTOGRAPHERS, style_photos, views
-from veduta.promotion.generate.painter import Painter
+from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.rewards import Rewards, score_pictures
 from veduta.promotion.rewards.equations import preference_reward, scaled
@@ -52,7 +52,7 @@ def compare(photos, scenes, store):
     """For each rival, ours and then its: strength, preference, realism, and the judge's naturalness."""
     style, anchors = learn_style("photographer", photos), [scene.image for scene in scenes]
     wanted = rgb2lab(np.concatenate([photo.resize((64, 64), Image.Resampling.NEAREST) for photo in photos]))
-    painter, labels = Painter(store, style=style), hear(LABELS)
+    painter, labels = library_painter(store, style=style), hear(LABELS)
     full = {"veduta": [painter.paint(scene).image for scene in scenes]}
     full |= {rival: [transferred(rival, each, wanted) for each in anchors] for rival in RIVALS}
 

@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.harness import arguments
 from benchmarks.judge import hear, see
 from benchmarks.promotion import views
-from veduta.promotion.generate.painter import Painter
+from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.relight.scene import Scene
 from veduta.store.database import Store
 
@@ -49,7 +49,9 @@ PROMPTS = {
 
 def report(scenes):
     with tempfile.TemporaryDirectory() as empty:
-        painters = [[Painter(Store(Path(empty)), each) for each in prompts] for prompts in PROMPTS.values()]
+        painters = [
+            [library_painter(Store(Path(empty)), each) for each in prompts] for prompts in PROMPTS.values()
+        ]
     labels = hear(list(PROMPTS))
     fits = np.stack(
         [

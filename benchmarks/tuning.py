@@ -7,8 +7,10 @@ mean. The third is the judge's cosine between a picture and its own anchor.
 """
 
 import time
+from contextlib import nullcontext
 from itertools import chain, product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -21,14 +23,26 @@ from benchmarks.judge import see
 from benchmarks.promotion import PHOTOGRAPHERS, oxford, style_photos
 from veduta.progress import silent
 from veduta.promotion.adapter.files import tuned_file
-from veduta.promotion.generate.painter import Painter
+from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.relight.field import region
 from veduta.promotion.request import RADIUS
 from veduta.promotion.taste.styles import load_style
 from veduta.promotion.tuning.examples import library_examples
 from veduta.promotion.tuning.job import tune
 
-ABLATIONS = (None, "gate", "P2", "P3", "P4", "P5", "stage 2")
+# What is replaced, under veduta.promotion, and by what.
+ABLATIONS = {
+    "gate": ("adapter.conditions.cross_gate", lambda style, geo, *_: ((style + geo) / 2, None)),
+    "P2": ("adapter.network.LowRankDelta.forward", lambda *_: 0),
+    "P3": ("adapter.network.adapt_features", lambda features, *_: features),
+    "P4": ("adapter.network.BIAS_FROM", np.inf),
+    "P5": ("tuning.stages.GEOGRAPHIC_WEIGHT", 0),
+    "stage 2": ("tuning.stages.Stages.second", lambda stages: stages.first()),
+}
+
+
+def without(part):
+    return patch(f"veduta.promotion.{ABLATIONS[part][0]}", ABLATIONS[part][1]) if part else nullcontext()
 
 
 def pixels(image):
@@ -39,7 +53,7 @@ def paint(store, style, examples):
     """The anchors, and what `generate` makes of each."""
     anchors, made = [Image.open(store.thumbnail(each.photo_id)) for each in examples], []
     for example, anchor in zip(examples, anchors, strict=True):
-        painter = Painter(store, style=style, place=example.conditions)
+        painter = library_painter(store, style=style, place=example.conditions)
         made.append(painter.paint(painter.read(anchor)).image)
     return anchors, made
 
@@ -56,7 +70,7 @@ def unoptimised(anchors, made, theirs):
 @torch.no_grad()
 def print_gates(store, style):
     """A landscape is a photo that is mostly plants, water, distance and open ground, with little built."""
-    painter = Painter(store, style=style)
+    painter = library_painter(store, style=style)
     adapter = painter.tuned or painter.shipped
     examples = list(chain(*library_examples(store, style, 32, RADIUS, silent, most=400)))
     kinds = {
@@ -87,7 +101,7 @@ def main():
 
 def measure(store, name, options):
     style = load_style(store, name)
-    file = tuned_file(store, style, None)
+    file = tuned_file(store.models, style, None)
     file.unlink(missing_ok=True)
     _, held_out = library_examples(store, style, 32, RADIUS, silent)
     theirs = [Image.open(each) for each in style_photos(options.data, name)[1]]
@@ -100,9 +114,9 @@ def measure(store, name, options):
         return unoptimised(anchors, made, theirs)
 
     untuned = judged("untuned")
-    for seed, part in product(options.seeds, ABLATIONS if options.ablation else [None]):
-        without = frozenset({part} - {None})
-        tuned = tune(store, name, options.minutes, seed=seed, without=without, clock=time.process_time)
+    for seed, part in product(options.seeds, [None, *ABLATIONS] if options.ablation else [None]):
+        with without(part):
+            tuned = tune(store, name, options.minutes, seed=seed, clock=time.process_time)
         before, after = tuned.before, tuned.after
         if part is None:  # `generate` runs only the whole adapter
             before, after = before | untuned, after | judged(f"seed-{seed}")

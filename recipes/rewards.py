@@ -26,7 +26,7 @@ from recipes.faults import FAULTS
 from recipes.grades import random_grade
 from recipes.preference import make_data, open_photos
 from veduta.pretrained.device import fast_precision
-from veduta.promotion.generate.painter import Painter
+from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.relight.lights import LIGHTS
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.rewards.judges import SIDE, colour_evidence, layout_features, probe_features
@@ -55,7 +55,7 @@ def faulty(images: list[Image.Image], random: Generator) -> Examples:
 def relit(images: list[Image.Image], random: Generator) -> Examples:
     """The built-in generator's own pictures, most of them stronger than it would make by default."""
     with TemporaryDirectory() as empty:
-        painters = [Painter(Store(Path(empty)), name) for name in LIGHTS]
+        painters = [library_painter(Store(Path(empty)), name) for name in LIGHTS]
     for number in range(0, len(images), 9):
         scene = Scene(images[number].reduce(2), fine=False)
         for choice in random.choice(len(painters), 2, replace=False):

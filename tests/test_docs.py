@@ -121,8 +121,6 @@ def test_source_paths_and_modules_exist(page):
             if not (path.with_suffix(".py").exists() or (path / "__main__.py").exists()):
                 missing.append(module)
 
-    if (page.name, missing) == ("rewards.md", ["generate/rewards/judges.py"]):
-        pytest.xfail("The card still gives the path from before the move to promotion/.")
     assert missing == []
 
 

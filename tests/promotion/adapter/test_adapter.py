@@ -8,7 +8,7 @@ import torch
 from diffusers import DDIMScheduler, UNet2DConditionModel
 
 from veduta.promotion.adapter.conditions import (
-    MEANING,
+    EMBEDDING,
     SEEN,
     VISUAL,
     Conditions,
@@ -29,17 +29,17 @@ def unet(checkpoint):
 def known(seed=0, nodes=3):
     torch.manual_seed(seed)
     vectors = [
-        torch.nn.functional.normalize(torch.randn(1, *shape, MEANING), dim=-1)
+        torch.nn.functional.normalize(torch.randn(1, *shape, EMBEDDING), dim=-1)
         for shape in ((), (nodes,), (), ())
     ]
     visual, positions, seen = torch.randn(1, VISUAL), torch.randn(1, nodes, 2), torch.randn(1, SEEN)
     return Conditions(visual, *vectors[:2], positions, *vectors[2:], seen)
 
 
-def trained(unet, **options):
+def trained(unet):
     """An adapter whose zeros have all moved."""
     torch.manual_seed(0)
-    adapter = Adapter(unet, **options).eval()
+    adapter = Adapter(unet).eval()
     for each in adapter.parameters():
         if not each.any():
             torch.nn.init.normal_(each, std=0.1)
@@ -85,11 +85,21 @@ def test_a_node_listens_to_near_neighbours_and_not_to_far_ones():
     assert first_after_changing(1) > 100 * first_after_changing(2)
 
 
-@pytest.mark.parametrize("part", ["gate", "P2", "P3", "P4"])
-def test_every_part_changes_the_prediction(unet, part):
-    whole, without = trained(unet), trained(unet, without=frozenset({part}))
+@pytest.mark.parametrize(
+    ("part", "stand_in"),
+    [
+        ("conditions.cross_gate", lambda style, geo, *_: ((style + geo) / 2, None)),
+        ("network.LowRankDelta.forward", lambda *_: 0),
+        ("network.adapt_features", lambda features, *_: features),
+        ("network.BIAS_FROM", math.inf),
+    ],
+    ids=["P1", "P2", "P3", "P4"],
+)
+def test_every_part_changes_the_prediction(unet, part, stand_in, monkeypatch):
+    whole = predict(unet, trained(unet), known())
+    monkeypatch.setattr(f"veduta.promotion.adapter.{part}", stand_in)
 
-    assert (predict(unet, whole, known()) - predict(unet, without, known())).abs().max() > 1e-4
+    assert (whole - predict(unet, trained(unet), known())).abs().max() > 1e-4
 
 
 @pytest.mark.parametrize("name", [part.name for part in fields(Conditions)])
@@ -99,10 +109,11 @@ def test_every_condition_changes_the_prediction(unet, name):
     assert (predict(unet, adapter, known()) - predict(unet, adapter, other)).abs().max() > 1e-5
 
 
-def test_the_spatial_bias_is_off_at_low_noise(unet):
-    whole, without = trained(unet), trained(unet, without=frozenset({"P4"}))
+def test_the_spatial_bias_is_off_at_low_noise(unet, monkeypatch):
+    whole = predict(unet, trained(unet), known(), 399)
+    monkeypatch.setattr("veduta.promotion.adapter.network.BIAS_FROM", math.inf)
 
-    assert torch.equal(predict(unet, whole, known(), 399), predict(unet, without, known(), 399))
+    assert torch.equal(whole, predict(unet, trained(unet), known(), 399))
 
 
 def test_padding_and_missing_sides_do_no_harm(unet):

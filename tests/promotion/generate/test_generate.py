@@ -9,8 +9,8 @@ from PIL import Image, ImageOps
 from skimage.color import rgb2lab
 
 from veduta.pictures import Metadata, read_metadata, write_public
-from veduta.promotion.adapter.inputs import place_conditions
-from veduta.promotion.generate.painter import Painter
+from veduta.promotion.adapter.place import place_conditions
+from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.relight.lights import light_table
 from veduta.promotion.relight.prompts import PHRASES, read_prompt
 from veduta.promotion.relight.scene import Scene
@@ -31,7 +31,7 @@ def pagoda(photos):
 @pytest.fixture
 def paint(pagoda, tmp_path):
     def in_lab(prompt, **options):
-        return rgb2lab(Painter(Store(tmp_path), prompt).paint(pagoda, **options).image)
+        return rgb2lab(library_painter(Store(tmp_path), prompt).paint(pagoda, **options).image)
 
     return in_lab
 
@@ -139,7 +139,7 @@ def test_grey_and_sepia_prints_gain_no_colour(library, photos, tmp_path):
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 200), (1500, 40)])
 def test_odd_sizes_are_kept(size, pagoda, tmp_path):
-    painter = Painter(Store(tmp_path), "sunset")
+    painter = library_painter(Store(tmp_path), "sunset")
 
     assert painter.paint(painter.read(pagoda.image.resize(size))).image.size == size
 
@@ -232,7 +232,7 @@ def test_a_reversed_edge_is_as_sharp_at_full_size():
 
 
 def test_each_anchor_gets_clouds_of_its_own(pagoda, tmp_path):
-    painter, other = Painter(Store(tmp_path), "sunset"), pagoda.image.copy()
+    painter, other = library_painter(Store(tmp_path), "sunset"), pagoda.image.copy()
     other.paste("black", (0, 420, 8, 427))
 
     first, second = (rgb2lab(painter.paint(scene).image)[SKY] for scene in (pagoda, Scene(other)))

@@ -29,9 +29,7 @@ def test_a_fresh_adapter_gives_the_plain_pipelines_picture_to_the_bit(kind, chec
         "a photograph of a tower", num_inference_steps=3, generator=torch.Generator().manual_seed(4)
     )
 
-    painter = stable.StablePainter(
-        library.store, str(checkpoint(kind)), "a tower", None, Conditions.nothing(), True
-    )
+    painter = stable.StablePainter(str(checkpoint(kind)), "a tower", None, Conditions.nothing(), None, True)
     painting = painter.paint(Scene(Image.open(photos / "a.jpg"), fine=False), seed=4)
 
     assert np.array_equal(painting.image, expected.images[0])

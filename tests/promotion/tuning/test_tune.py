@@ -24,6 +24,15 @@ def test_the_command_reports_held_out_rewards_and_plots_them(veduta, library):
     assert Image.open(result["plot"]).width > 600
 
 
+def test_the_reward_on_held_out_photos_rises_towards_a_style(library):
+    library.add_style("warm", text="warm and vivid")
+
+    tuned = tune(library.store, "warm", minutes=20 / 60, clock=itertools.count().__next__)  # twenty steps
+
+    assert tuned.after["preference"] > tuned.before["preference"] + 0.002
+    assert tuned.kept
+
+
 @pytest.mark.parametrize("rise", [0.1, -0.1])
 def test_generate_uses_the_result_only_if_the_reward_rose(rise, library, photos, tmp_path, monkeypatch):
     totals = iter([0.5, 0.5 + rise])

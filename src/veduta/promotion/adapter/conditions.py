@@ -9,8 +9,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 WIDTH = 96
-MEANING = 768  # the frozen SigLIP space
-VISUAL = 128 + 5 + 1 + MEANING  # a taste's colour, band energies, salient share and mean picture
+EMBEDDING = 768  # the frozen SigLIP space
+VISUAL = 128 + 5 + 1 + EMBEDDING  # a taste's colour, band energies, salient share and mean picture
 SEEN = 12  # an anchor's own light: the mean and spread of L, a and b, in its sky and on its ground
 ENTITY_TOKENS = 4
 DROPOUT = 0.1
@@ -22,16 +22,16 @@ class Conditions:
     """What is known for each of B pictures. Whatever is not known is zero."""
 
     visual: Tensor  # (B, VISUAL)
-    words: Tensor  # (B, MEANING): what the user says of their taste
-    categories: Tensor  # (B, N, MEANING): the nodes of the place's graph; zero rows are padding
+    words: Tensor  # (B, EMBEDDING): what the user says of their taste
+    categories: Tensor  # (B, N, EMBEDDING): the nodes of the place's graph; zero rows are padding
     positions: Tensor  # (B, N, 2): east and north of the centre, in radii
-    entity: Tensor  # (B, MEANING): e
-    description: Tensor  # (B, MEANING): d
+    entity: Tensor  # (B, EMBEDDING): e
+    description: Tensor  # (B, EMBEDDING): d
     seen: Tensor  # (B, SEEN)
 
     @classmethod
     def nothing(cls) -> Self:
-        none = torch.zeros(1, MEANING)
+        none = torch.zeros(1, EMBEDDING)
         visual, positions, seen = torch.zeros(1, VISUAL), torch.zeros(1, 1, 2), torch.zeros(1, SEEN)
         return cls(visual, none, none[None], positions, none, none, seen)
 
@@ -84,17 +84,17 @@ class GraphAttention(nn.Module):
 class JointEncoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.visual, self.words = nn.Linear(VISUAL, WIDTH), nn.Linear(MEANING, WIDTH)
-        self.node = nn.Linear(MEANING + 2, WIDTH)
+        self.visual, self.words = nn.Linear(VISUAL, WIDTH), nn.Linear(EMBEDDING, WIDTH)
+        self.node = nn.Linear(EMBEDDING + 2, WIDTH)
         self.graph = nn.ModuleList([GraphAttention(), GraphAttention()])
         self.seen = nn.Linear(SEEN, WIDTH, bias=False)
         self.no_style, self.no_place = (nn.Parameter(torch.randn(WIDTH)) for _ in range(2))
         self.by_style, self.by_geo = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
         self.entity = nn.Sequential(
-            nn.Linear(2 * MEANING, WIDTH), nn.SiLU(), nn.Linear(WIDTH, ENTITY_TOKENS * WIDTH)
+            nn.Linear(2 * EMBEDDING, WIDTH), nn.SiLU(), nn.Linear(WIDTH, ENTITY_TOKENS * WIDTH)
         )
 
-    def forward(self, given: Conditions, gate: bool = True) -> Encoded:
+    def forward(self, given: Conditions) -> Encoded:
         halves = torch.stack([given.visual.any(1), given.words.any(1)], 1) & self._kept(given.words)
         projected = torch.stack([self.visual(given.visual), self.words(given.words)], 1)
         style = _mean(projected, halves, self.no_style)
@@ -110,7 +110,7 @@ class JointEncoder(nn.Module):
         # H15: c = MLP([e; d]).
         said = torch.cat([given.entity * self._kept(given.words), given.description], 1)
         entity = self.entity(8 * said).unflatten(1, (-1, WIDTH))
-        return Encoded(vector if gate else (style + geo) / 2, _normed(entity), _normed(nodes), present, gates)
+        return Encoded(vector, _normed(entity), _normed(nodes), present, gates)
 
     def _kept(self, like: Tensor) -> Tensor:
         """In training each side is sometimes withheld, which teaches the null vectors."""

@@ -19,7 +19,6 @@ from veduta.promotion.adapter.conditions import WIDTH, Conditions, Encoded, Join
 RANK = 8
 BIAS_FROM = 400  # of 1,000: P4 acts in the upper 60 % of the noise
 FREQUENCIES = 4
-PARTS = ("gate", "P2", "P3", "P4")
 
 
 def adapt_features(features: Tensor, gain: Tensor, shift: Tensor) -> Tensor:
@@ -61,11 +60,10 @@ class AttentionAdapter(nn.Module):
 
 
 class Adapter(nn.Module):
-    """Building one prepares `unet` for steering. `without` names PARTS to leave out, for ablations."""
+    """Building one prepares `unet` for steering."""
 
-    def __init__(self, unet: Any, without: frozenset[str] = frozenset()) -> None:
+    def __init__(self, unet: Any) -> None:
         super().__init__()
-        self.without = without
         self.encoder = JointEncoder()
         self.null_token = nn.Parameter(torch.randn(1, 1, WIDTH))
         self.bias = nn.Sequential(
@@ -80,7 +78,7 @@ class Adapter(nn.Module):
 
     def forward(self, conditions: Conditions) -> "Steering":
         given = conditions.to(self.null_token.device)
-        return Steering(self, self.encoder(given, gate="gate" not in self.without))
+        return Steering(self, self.encoder(given))
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ class Steering:
         angles = (grid[..., None] * torch.pi * 2.0 ** torch.arange(FREQUENCIES, device=device)).flatten(1)
         places = torch.cat([angles.sin(), angles.cos()], 1).expand(len(always), -1, -1)
         asked = self.adapter.bias(torch.cat([encoded.vector[:, None].expand(-1, len(grid), -1), places], 2))
-        active = encoded.present & (self.times.view(-1, 1) >= BIAS_FROM) & ("P4" not in self.adapter.without)
+        active = encoded.present & (self.times.view(-1, 1) >= BIAS_FROM)
         bias = torch.where(active[:, None], asked @ encoded.nodes.mT / WIDTH**0.5, -torch.inf)
         return torch.cat([always, encoded.nodes], 1), F.pad(bias, (always.shape[1], 0))
 
@@ -131,9 +129,8 @@ class SteeredAttention:
 
         query = attn.to_q(hidden_states)
         key, value = attn.to_k(encoder_hidden_states), attn.to_v(encoder_hidden_states)
-        if "P2" not in steering.adapter.without:
-            key = key + own.key_delta(encoder_hidden_states, steering.encoded.vector)
-            value = value + own.value_delta(encoder_hidden_states, steering.encoded.vector)
+        key = key + own.key_delta(encoder_hidden_states, steering.encoded.vector)
+        value = value + own.value_delta(encoder_hidden_states, steering.encoded.vector)
         tokens, bias = steering.tokens()
         attended = F.scaled_dot_product_attention(heads(query), heads(key), heads(value))
         attended = attended + biased_attention(
@@ -187,7 +184,7 @@ def _adapt_output(
     name: str, _: nn.Module, args: Any, kwargs: dict[str, Any], output: tuple[Tensor]
 ) -> tuple[Tensor]:
     steering = _steering(kwargs)
-    if steering is None or "P3" in steering.adapter.without:
+    if steering is None:
         return output
     return (adapt_features(output[0], *steering.adapter.norms[name](steering.encoded.vector).chunk(2, 1)),)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from veduta.errors import ModelError, VedutaError
 from veduta.pictures import Metadata, PictureError, Provenance, SourceType, new_file, write_public
 from veduta.progress import Progress, silent, track
-from veduta.promotion.adapter.inputs import place_conditions
+from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.campaign import film
 from veduta.promotion.campaign.brand import Brand, read_brand
 from veduta.promotion.campaign.design import Plan, plan
@@ -22,7 +22,7 @@ from veduta.promotion.campaign.results import Campaign, Post
 from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
 from veduta.promotion.campaign.wording import Words, is_gone_by, write_words
 from veduta.promotion.generate.anchors import choose_anchors
-from veduta.promotion.generate.painter import Painter
+from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.request import RADIUS, Request
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.styles import load_style
@@ -78,7 +78,7 @@ def make_campaign(
             design = _design(store, name, entity, brand, headlines.get(entity.id), request, style)
             magnification = max(each.magnification(design.photo.width) for each in design.plans)
             painter_for = partial(
-                Painter, store, style=style, place=place_conditions(store, entity.id, RADIUS)
+                library_painter, store, style=style, place=place_conditions(store, entity.id, RADIUS)
             )
             is_print = is_old_print(store, design.photo)
             relit = light_anchor(design.photo, is_print, magnification, request, painter_for, with_film)

@@ -19,10 +19,11 @@ from veduta.promotion.rewards.equations import preference_reward
 from veduta.promotion.rewards.judges import Rewards, taste_descriptor
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.texture import crispness
-from veduta.store.conditions import Condition
+from veduta.store.conditions import Condition, showing, suggested_for
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
 from veduta.store.entities import Entity, entities_named_in, find_entity
+from veduta.store.listing import photos_where
 from veduta.store.photos import Photo, get_photos, photo_with
 from veduta.vision.colour import luma, to_tensor
 from veduta.vision.prints import PRINT_COLOUR, read_toning
@@ -105,15 +106,15 @@ def _candidates(store: Store, subject: str) -> tuple[Entity | None, list[str], b
         ids = [hit.id for hit in search_text(store, subject, limit=FOUND)]
         named = [each.entities[0] for each in entities_named_in(store, subject) if each.entities[0].photos]
         if named:  # "Old Main in the snow" must still show Old Main
-            linked = _linked(store, named[0], "photo_entities")
+            linked = _ids(store, showing([named[0].id]))
             return named[0], list(dict.fromkeys([each for each in ids if each in set(linked)] + linked)), True
         if not ids:
             raise NotFoundError(f"No photo resembles {subject!r}. {unknown}") from None
         log.info("No entity is called %r, so it is taken as a description.", subject)
         return None, ids, True
-    if ids := _linked(store, entity, "photo_entities"):
+    if ids := _ids(store, showing([entity.id])):
         return entity, ids, False
-    ids = with_words(store, entity.name, FOUND, Condition()) or _linked(store, entity, "open_suggestions")
+    ids = with_words(store, entity.name, FOUND, Condition()) or _ids(store, suggested_for([entity.id]))
     if not ids:
         raise NotFoundError(
             f"The library has no photo of {entity.name}. Link one to it, or give one with --from."
@@ -122,11 +123,8 @@ def _candidates(store: Store, subject: str) -> tuple[Entity | None, list[str], b
     return entity, ids, False
 
 
-def _linked(store: Store, entity: Entity, view: str) -> list[str]:
-    rows = store.db.execute(
-        f"SELECT photo_id FROM {view} WHERE entity_id = ? ORDER BY photo_id", (entity.id,)
-    )
-    return [row[0] for row in rows]
+def _ids(store: Store, condition: Condition) -> list[str]:
+    return sorted(photo.id for photo in photos_where(store, condition))
 
 
 def _usable(photos: list[Photo], subject: str, accept: Callable[[Photo], bool] | None) -> list[Photo]:

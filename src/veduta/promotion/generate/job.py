@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,9 +20,10 @@ from veduta.pictures import (
     write_public,
 )
 from veduta.progress import Progress, silent
-from veduta.promotion.adapter.inputs import place_conditions
+from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.generate.anchors import choose_anchors
 from veduta.promotion.generate.painter import Painter, Painting
+from veduta.promotion.generate.painters import library_painter, tuned_adapter
 from veduta.promotion.request import Request
 from veduta.promotion.rewards import Scores, score_pictures
 from veduta.promotion.taste.period import period_style
@@ -33,7 +34,7 @@ from veduta.store.database import Store
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import entities_called
 from veduta.store.photos import Photo, get_photos, photo_with
-from veduta.store.public import words_without_paths
+from veduta.store.public import public_metadata
 
 if TYPE_CHECKING:
     from veduta.promotion.generate.stable_diffusion import StablePainter
@@ -71,12 +72,13 @@ def generate_pictures(
     place = place_conditions(store, entity_id, request.radius)
     painter: Painter | StablePainter
     if request.backbone:
-        from veduta.promotion.generate import stable_diffusion as stable
+        from veduta.promotion.generate import stable_diffusion
 
         words = ", ".join(filter(None, [subject, request.prompt]))
-        painter = stable.StablePainter(store, request.backbone, words, style, place, from_noise=not pictures)
+        tuned = tuned_adapter(store, style, request.backbone)
+        painter = stable_diffusion.StablePainter(request.backbone, words, style, place, tuned, not pictures)
     else:
-        painter = Painter(store, request.prompt, style, place)
+        painter = library_painter(store, request.prompt, style, place)
         if not (request.prompt or style):
             log.info("With no --style and no --prompt there is little to change.")
 
@@ -91,7 +93,7 @@ def generate_pictures(
             batch.failed.append(Failure(path, str(error)))
             continue
         scene, photo = painter.read(anchor.image), None if invented else _in_library(store, path)
-        metadata = Metadata(title=subject) if invented else _credited(anchor.metadata, photo)
+        metadata = Metadata(title=subject) if invented else public_metadata(photo, anchor.metadata)
         grey = anchor.monochrome and not invented
         for seed in seeds:
             painting = painter.paint(scene, seed, request.strength, grey)
@@ -165,18 +167,3 @@ def _provenance(painting: Painting, request: Request, invented: bool) -> Provena
         return Provenance(SourceType.GENERATED, "Generated from noise", request.certificate)
     done = f"Sky, light ({painting.light}) and colour generated" if painting.light else "Colour generated"
     return Provenance(SourceType.ALTERED, "Repainted" if request.backbone else done, request.certificate)
-
-
-def _credited(metadata: Metadata, photo: Photo | None) -> Metadata:
-    """The catalogue's words come before the file's."""
-    if photo is None:
-        return metadata
-    photo = words_without_paths(photo)
-    return replace(
-        metadata,
-        title=photo.title,
-        caption=photo.description,
-        keywords=photo.keywords,
-        creator=photo.creator,
-        rights=photo.rights,
-    )

@@ -1,6 +1,7 @@
 """The built-in generator, in memory: an anchor in a light and a style."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import torch
 from PIL import Image
@@ -8,21 +9,19 @@ from torch import Tensor
 
 from veduta.pretrained.device import best_device
 from veduta.promotion.adapter.conditions import Conditions
-from veduta.promotion.adapter.files import load_adapter, tuned_file
+from veduta.promotion.adapter.files import load_adapter
 from veduta.promotion.adapter.inputs import with_anchor, with_taste
 from veduta.promotion.adapter.network import Adapter
 from veduta.promotion.relight import field as L
 from veduta.promotion.relight.backbone import SCHEDULE, STEPS, anchored_backbone, describe_scene
 from veduta.promotion.relight.lights import LIGHTS, Light, measured
-from veduta.promotion.relight.prompts import Prompt, read_prompt
-from veduta.promotion.relight.real_skies import real_skies
+from veduta.promotion.relight.prompts import Prompt
 from veduta.promotion.relight.rendering import Look, draw_look, render_field
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.relight.schedule import sample_ddim
 from veduta.promotion.taste.apply import apply_style
 from veduta.promotion.taste.sliders import grade_of, texture_of
 from veduta.promotion.taste.style import Descriptors, Style
-from veduta.store.database import Store
 from veduta.weights import shipped
 
 
@@ -34,26 +33,25 @@ class Painting:
 
 
 class Painter:
-    """Renders anchors under one prompt and style. `place` is from `geography.place_conditions`.
+    """Renders anchors under one prompt and style.
 
-    painter = Painter(store, "at sunset", style)
-    image = painter.paint(painter.read(anchor), seed=1).image
+    What a library knows comes as values: the `place`, the file of a `tuned` adapter, and real `skies` (N, 9).
     """
 
     def __init__(
         self,
-        store: Store,
-        prompt: str | None = None,
+        prompt: Prompt,
         style: Style | None = None,
         place: Conditions | None = None,
+        tuned: Path | None = None,
+        skies: Tensor | None = None,
     ) -> None:
-        self.prompt = read_prompt(prompt) if prompt else Prompt()
-        self.style = style
+        self.prompt, self.style = prompt, style
         self.known = with_taste(place or Conditions.nothing(), style)
-        unet, file = anchored_backbone().unet, tuned_file(store, style, None)
+        unet = anchored_backbone().unet
         self.shipped = load_adapter(unet, shipped("adapter"))
-        self.tuned = load_adapter(unet, file) if file.is_file() else None
-        self.skies = real_skies(store, self.prompt.light) if self.prompt.light else torch.empty(0)
+        self.tuned = load_adapter(unet, tuned) if tuned else None
+        self.skies = torch.empty(0, 9) if skies is None else skies
 
     def read(self, anchor: Image.Image) -> Scene:
         return Scene(anchor, fine=self.prompt.light is not None)
@@ -66,7 +64,7 @@ class Painter:
             return Painting(scene.image, None, notes)
         known = with_anchor(self.known, scene.lab, scene.regions)
         if light:
-            look = draw_look(light, self.skies, seed)
+            look = draw_look(light, torch.cat([measured(light, "skies"), self.skies]), seed)
             asked_for = replace(known, description=measured(light, "texts")[None])
             field = paint_field(scene, self.shipped, asked_for, seed, look)
             # Tuning never sees a prompt, so it finishes the relit picture as it would an ordinary photo.

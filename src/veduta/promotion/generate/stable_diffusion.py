@@ -1,6 +1,7 @@
 """Generating on a Stable Diffusion checkpoint, through the same adapter as the built-in backbone."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import torch
 from PIL import Image
@@ -9,13 +10,12 @@ from veduta.errors import VedutaError
 from veduta.pretrained.encoders import embed_texts
 from veduta.pretrained.pipelines import from_image, load_pipeline, native_side
 from veduta.promotion.adapter.conditions import Conditions
-from veduta.promotion.adapter.files import load_adapter, tuned_file
+from veduta.promotion.adapter.files import load_adapter
 from veduta.promotion.adapter.inputs import caption_of, with_anchor, with_taste
 from veduta.promotion.generate.painter import Painting
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.taste.apply import apply_style
 from veduta.promotion.taste.style import Style
-from veduta.store.database import Store
 
 STEPS = 30
 REPAINTED = 0.45  # the share of the noise that an anchor is given at strength 1
@@ -26,11 +26,11 @@ class StablePainter:
 
     def __init__(
         self,
-        store: Store,
         backbone: str,
         words: str,
         style: Style | None,
         place: Conditions,
+        tuned: Path | None,
         from_noise: bool,
     ) -> None:
         pipeline = load_pipeline(backbone)
@@ -38,10 +38,9 @@ class StablePainter:
         self.caption, self.style, self.from_noise = caption_of(words), style, from_noise
         description = torch.from_numpy(embed_texts([self.caption]))
         self.known = replace(with_taste(place, style), description=description)
-        tuned = tuned_file(store, style, backbone)
-        self.adapter = load_adapter(pipeline.unet, tuned if tuned.is_file() else None)
+        self.adapter = load_adapter(pipeline.unet, tuned)
         self.notes = ["This backbone invents detail: check the picture against the place."]
-        if not tuned.is_file():
+        if not tuned:
             self.notes.append(
                 "The adapter is untuned for this backbone and style, so it does nothing: the backbone "
                 "knows the place only from the words. Run `veduta tune` with this --backbone and --style."

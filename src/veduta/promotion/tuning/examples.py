@@ -11,11 +11,13 @@ from veduta.errors import VedutaError
 from veduta.heritage.model.features import photo_features
 from veduta.progress import Progress, track
 from veduta.promotion.adapter.conditions import Conditions
-from veduta.promotion.adapter.inputs import place_conditions, with_anchor, with_taste
+from veduta.promotion.adapter.inputs import with_anchor, with_taste
+from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.relight.field import SIDE, resized
 from veduta.promotion.relight.scene import find_regions
 from veduta.promotion.taste.style import Style
 from veduta.store.database import Store
+from veduta.store.samples import tuning_photos
 from veduta.vision.colour import rgb_to_lab, to_tensor
 
 FEWEST = 4
@@ -35,18 +37,7 @@ def library_examples(
     store: Store, style: Style | None, side: int, radius: float, progress: Progress, most: int = 96
 ) -> tuple[list[Example], list[Example]]:
     """For training, and held out. Photos of entities come first, taken from each entity in turn."""
-    rows = store.db.execute(
-        """
-        SELECT photos.id, entity_id, name FROM photos
-        LEFT JOIN (SELECT photo_id, MIN(entity_id) AS entity_id FROM photo_entities GROUP BY photo_id)
-            ON photo_id = photos.id
-        LEFT JOIN entities ON entities.id = entity_id
-        WHERE NOT (private OR generated)
-        ORDER BY monochrome, entity_id IS NULL, ROW_NUMBER() OVER (PARTITION BY entity_id ORDER BY photos.id)
-        LIMIT ?
-        """,
-        (most,),
-    ).fetchall()
+    rows = tuning_photos(store, most)
     if len(rows) < FEWEST:
         raise VedutaError(
             f"Tuning needs {FEWEST} photos that are not private or generated; there are {len(rows)}."

@@ -51,13 +51,11 @@ def tune(
     seed: int = 0,
     radius: float = RADIUS,
     progress: Progress = silent,
-    without: frozenset[str] = frozenset(),
     clock: Callable[[], float] = time.monotonic,
 ) -> Tuned:
-    """`without` is for ablations: any of the adapter's PARTS, "P5" and "stage 2"."""
-    store.db.execute("SELECT 1")  # a missing library is reported before any model is loaded
+    store.open()  # a missing library is reported before any model is loaded
     style = load_style(store, style_name) if style_name else None
-    file = tuned_file(store, style, backbone_name)
+    file = tuned_file(store.models, style, backbone_name)
     checkpoint = file.with_suffix(".checkpoint")
     backbone: Backbone = Stable(backbone_name) if backbone_name else BuiltIn()
     training, held_out = library_examples(store, style, backbone.side, radius, progress)
@@ -69,7 +67,7 @@ def tune(
             torch.enable_grad(),
         ):
             start = file if file.is_file() else None if backbone_name else shipped("adapter")
-            stages = Stages(backbone, load_adapter(backbone.unet, start, without).train(), training, style)
+            stages = Stages(backbone, load_adapter(backbone.unet, start).train(), training, style)
             resumed = checkpoint.is_file()
             run = _train(stages, held_out, 60 * minutes, seed, checkpoint, progress, clock)
             before, after = (
@@ -109,10 +107,9 @@ def _train(
     optimiser = accelerator.prepare(optimiser)
     torch.manual_seed(seed + 1000 * sum(run.steps))
     began = clock() - run.seconds
-    both = "stage 2" not in adapter.without
     # However short the time, each stage gets a step.
-    while run.seconds < seconds or not run.steps[both]:
-        stage = int(both and run.steps[0] > 0 and run.seconds >= FIRST_STAGE * seconds)
+    while run.seconds < seconds or not run.steps[1]:
+        stage = int(run.steps[0] > 0 and run.seconds >= FIRST_STAGE * seconds)
         pace = min((sum(run.steps) + 1) / 5, 1, max(3 * (1 - run.seconds / seconds), 0.1))
         for group, share in zip(optimiser.param_groups, (1, ENCODER_RATE), strict=True):
             group["lr"] = rate * share * pace

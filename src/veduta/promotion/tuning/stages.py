@@ -39,8 +39,6 @@ class Stages:
         _, examples = self._draw()
         task = self.backbone.task(examples, disturb=True)
         loss, estimate, times = self._denoising(task)
-        if "P5" in self.adapter.without:
-            return loss
         with torch.no_grad():
             self._views |= {
                 each.photo_id: patches_of(each.rgb)[0]

@@ -1,4 +1,4 @@
-"""The skies of real photos in a light: the shipped ones, and the library's own."""
+"""The skies of a library's own photos in a light."""
 
 import torch
 from PIL import Image
@@ -12,6 +12,7 @@ from veduta.promotion.relight.scene import find_regions
 from veduta.promotion.relight.sky_gradient import measure_sky
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
+from veduta.store.samples import colour_photo_ids
 from veduta.vision.colour import rgb_to_lab, to_tensor
 
 CONSIDERED = 5000  # the first photos added, so that a huge library costs no more than a large one
@@ -20,24 +21,20 @@ CLEARLY = 0.03  # how much better than the average light's the text must fit a p
 LEAST_SKY = 0.2
 
 
-def real_skies(store: Store, light: Light) -> Tensor:
+def library_skies(store: Store, light: Light) -> Tensor:
     """(N, 9): the three stops of each sky."""
-    shipped = measured(light, "skies")
+    none = torch.empty(0, 9)
     if not store.exists or store.model != SIGLIP_MODEL:
-        return shipped
-    rows = store.db.execute(
-        "SELECT id FROM photos WHERE NOT (monochrome OR generated OR private) ORDER BY number LIMIT ?",
-        (CONSIDERED,),
-    )
-    ids, vectors = load_embeddings(store, store.model, [row[0] for row in rows])
+        return none
+    ids, vectors = load_embeddings(store, store.model, colour_photo_ids(store, CONSIDERED))
     if not ids:
-        return shipped
+        return none
     fit = torch.from_numpy(vectors) @ (measured(light, "texts") - light_table()["texts"].mean(0))
     best = [ids[index] for index in fit.argsort(descending=True)[:TAKEN] if fit[index] > CLEARLY]
     if not (best := [each for each in best if store.thumbnail(each).is_file()]):
-        return shipped
+        return none
     regions = resized(find_regions(torch.from_numpy(photo_features(store, best).patches)), SIDE)
     stops, _ = measure_sky(
         rgb_to_lab(to_tensor([Image.open(store.thumbnail(each)) for each in best], SIDE)), regions
     )
-    return torch.cat([shipped, stops[region(regions, "sky").mean((1, 2, 3)) > LEAST_SKY]])
+    return stops[region(regions, "sky").mean((1, 2, 3)) > LEAST_SKY]
