@@ -34,8 +34,8 @@ def to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def is_monochrome(image: Image.Image) -> bool:
-    """Whether an RGB picture is grey, allowing for the faint colour noise of a scanner or of JPEG."""
+def is_grey(image: Image.Image) -> bool:
+    """Whether an RGB picture can be stored in one channel, losing only a scanner's or JPEG's colour noise."""
     red, green, blue = image.reduce(max(1, max(image.size) // 256)).split()
     brightest = ImageChops.lighter(red, ImageChops.lighter(green, blue))
     darkest = ImageChops.darker(red, ImageChops.darker(green, blue))

@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageFile
 
 from veduta.pictures.blocks import Blocks, gather
-from veduta.pictures.colour import is_monochrome, to_eight_bits, to_srgb
+from veduta.pictures.colour import is_grey, to_eight_bits, to_srgb
 from veduta.pictures.jpeg2000 import read_header
 from veduta.pictures.metadata import Metadata, interpret
 from veduta.pictures.opening import TURNS, format_of, opened
@@ -46,7 +46,7 @@ def read_picture(path: Path | str, max_side: int | None = None) -> Picture:
         image = image.transpose(TURNS[blocks.orientation])
     image.info = {}
     width, height = size[::-1] if blocks.orientation >= 5 else size
-    return Picture(image, width, height, pages, is_monochrome(image), interpret(blocks))
+    return Picture(image, width, height, pages, is_grey(image), interpret(blocks))
 
 
 def read_metadata(path: Path | str) -> Metadata:

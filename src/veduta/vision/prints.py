@@ -1,50 +1,106 @@
-"""Telling grey and toned prints from colour photos."""
+"""Telling grey and toned prints from colour photos, and measuring a print's tint."""
 
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
 import torch
 from PIL import Image
 from safetensors.numpy import load_file
 from torch import Tensor
 
+from veduta.pictures.colour import is_grey
+from veduta.pictures.reading import fitted
 from veduta.pretrained.encoders import embed_pictures
-from veduta.vision.colour import luma, rgb_to_lab, to_tensor
+from veduta.vision import colour
+from veduta.vision.colour import luma
 from veduta.weights import shipped
 
 # Stains and a mount leave a print this much colour that its tones do not explain.
 PRINT_COLOUR = 0.016
-_TO_CR_CB = 255 * torch.tensor([0.713, 0.564])  # from R − Y and B − Y
+LUMA = np.array(colour.LUMA, np.float32)
+_TO_CHROMA = np.array([[0, 0, 1], [1, 0, 0]], np.float32) - LUMA
+_SIDE = 512  # of the overview that is judged
+# Colour detail that luma does not explain: below the first a picture is monochrome, above the second it is
+# in colour. Between them lie both stained prints and dull days, and SigLIP's opinion decides.
+_SURELY_MONOCHROME, _SURELY_COLOUR = 1.0 / 255, 7.0 / 255
+# A blue sky over warm stone follows its luma too, but part of it has this much of the opposite hue.
+_SECOND_HUE = 10 / 255
+
+
+@dataclass(frozen=True)
+class Tints:
+    """A picture's chroma in each band of luma that it uses, and the colour that this leaves unexplained."""
+
+    levels: np.ndarray  # (K,): each band's mean luma
+    counts: np.ndarray  # (K,): its pixels
+    chroma: np.ndarray  # (K, 2): their median
+    broad: np.ndarray  # (H, W, 2): what is left over in wide patches, as by stains
+    detail: float  # the deviation of the rest, which follows the things in a colour photo
+
+    @property
+    def hue(self) -> np.ndarray:
+        """(2,): the mean chroma as a unit vector."""
+        total = self.counts @ self.chroma
+        return (total / max(np.hypot(*total), 1e-9)).astype(np.float32)
+
+
+def is_print(image: Image.Image) -> bool:
+    """Whether an RGB picture is grey, or toned in one hue: sepia, blue, or a scanner's green or lilac."""
+    if is_grey(image):
+        return True
+    overview = image.resize(fitted(image.size, _SIDE), Image.Resampling.BOX)
+    tints = measure_tints(interior(np.asarray(overview) / np.float32(255)))
+    along_hue = np.repeat(tints.chroma @ tints.hue, tints.counts)
+    if tints.detail > _SURELY_COLOUR or np.quantile(along_hue, 0.05) < -_SECOND_HUE:
+        return False
+    if tints.detail <= _SURELY_MONOCHROME:
+        return True
+    # The more colour there is, the surer SigLIP must be that it is only stains and silvering.
+    return monochrome_score(overview) >= 0.004 + 0.8 * tints.detail
+
+
+def interior(pixels: np.ndarray) -> np.ndarray:
+    """(H, W, 3) float32 less dust and grain, and less the edge, where mounts and the scanner's lid are."""
+    rows, columns = (side // 25 for side in pixels.shape[:2])
+    return cv2.medianBlur(pixels, 3)[rows : -rows or None, columns : -columns or None]
+
+
+def measure_tints(pixels: np.ndarray) -> Tints:
+    """pixels: (H, W, 3) float32 in [0, 1]."""
+    tones, chroma = luma_and_chroma(pixels)
+    bands = (tones * 31.99).astype(int)
+    used, counts = np.unique(bands, return_counts=True)
+    levels = np.array([tones[bands == band].mean() for band in used])
+    medians = np.array([np.median(chroma[bands == band], axis=0) for band in used])
+    table = np.stack([np.interp(np.linspace(0, 1, 256), levels, each) for each in medians.T], 1)
+    explained = table.astype(np.float32)[(tones * 255 + 0.5).astype(np.uint8)]
+
+    stray = (chroma - explained) / max(np.ptp(np.percentile(tones, [0.3, 99.7])), 0.25)
+    size = max(pixels.shape) / 256
+    broad = cv2.GaussianBlur(stray, (0, 0), max(4 * size, 5))  # wide enough to average out colour noise
+    return Tints(levels, counts, medians, broad, chroma_rms(cv2.GaussianBlur(stray, (0, 0), size) - broad))
+
+
+def luma_and_chroma(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Y, and (B − Y, R − Y)."""
+    return pixels @ LUMA, pixels @ _TO_CHROMA.T
+
+
+def chroma_rms(chroma: np.ndarray) -> float:
+    return float(np.sqrt(2 * np.mean(chroma**2)))
 
 
 def read_toning(rgb: Tensor) -> tuple[Tensor, Tensor]:
     """For pictures (B, 3, H, W): the tint that goes with each tone (B, 8), as a colour map's TONING, and the
     deviation (B,) of the colour that is left over."""
-    points, _, rest = _fit(rgb)
-    return points.mT.flatten(1), rest.square().mean((1, 2)).sqrt()
-
-
-def is_print(image: Image.Image) -> bool:
-    """Whether an RGB picture is grey, or toned in one hue: sepia, blue, or a scanner's green or lilac."""
-    rgb = to_tensor([image], 96)
-    if rgb_to_lab(rgb)[0, 1:].norm(dim=0).quantile(0.99) < 7:
-        return True
-    _, tint, rest = _fit(rgb)
-    tint, rest = tint[0] * _TO_CR_CB, rest[0] * _TO_CR_CB
-    least = (tint @ torch.nn.functional.normalize(tint.mean(0), dim=0)).quantile(0.05)
-    stray = rest.norm(dim=1).quantile(0.95)
-    if least < -6 or stray > 20:  # a blue sky over dark stone follows its lightness too, but in two hues
-        return False
-    # A wall of warm stone passes every test of colour, so SigLIP has the last word. The more colour is left
-    # over, the surer it must be that this is only stains and silvering.
-    return monochrome_score(image) > (0.007 if stray < 8 else 0.014)
-
-
-def _fit(rgb: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Tint as a cubic of tone: its four control points, each pixel's tint by it, and what is left over."""
     grey = luma(rgb).flatten(1)
     tints = (rgb.flatten(2)[:, ::2] - grey[:, None]).mT
     rest = 1 - grey
     basis = torch.stack([rest**3, 3 * grey * rest**2, 3 * grey**2 * rest, grey**3], 2)
+    # The tint as a cubic of tone, by its four control points.
     points = torch.linalg.solve(basis.mT @ basis + torch.eye(4), basis.mT @ tints)
-    return points, basis @ points, tints - basis @ points
+    return points.mT.flatten(1), (tints - basis @ points).square().mean((1, 2)).sqrt()
 
 
 def monochrome_score(image: Image.Image) -> float:

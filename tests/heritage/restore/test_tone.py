@@ -3,9 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from PIL import Image
 from skimage import color, data
 
 from veduta.heritage.restore.tone import plan_grade
+from veduta.vision import prints
+from veduta.vision.prints import is_print
 
 GREY = np.repeat(data.camera()[::2, ::2, None], 3, -1) / np.float32(255)
 COLOUR = data.astronaut()[::2, ::2] / np.float32(255)
@@ -13,8 +16,9 @@ SEPIA = GREY ** np.float32([0.85, 1, 1.3])
 SKY = np.s_[15:35, 190:210]
 
 
-def graded(pixels, neutral=False, monochrome=0.03):
-    return plan_grade(pixels, neutral, lambda: monochrome).apply(pixels)
+def graded(pixels):
+    shown = Image.fromarray(np.rint(255 * pixels).astype(np.uint8))
+    return plan_grade(pixels, False, is_print(shown)).apply(pixels)
 
 
 def stained(pixels):
@@ -55,17 +59,23 @@ def test_a_blue_stamp_on_a_stained_print_stays_blue():
     assert blue - red > 0.35
 
 
-def test_a_dull_colour_photo_is_not_taken_for_a_stained_print():
+def test_a_dull_colour_photo_is_not_taken_for_a_stained_print(monkeypatch):
     dull = 0.85 * COLOUR.mean(-1, keepdims=True) + 0.15 * COLOUR
 
-    assert np.array_equal(graded(dull, monochrome=-0.01), dull)
-    assert not np.array_equal(graded(dull, monochrome=0.03), dull)
+    monkeypatch.setattr(prints, "monochrome_score", lambda _: -0.01)
+    assert np.array_equal(graded(dull), dull)
+    monkeypatch.setattr(prints, "monochrome_score", lambda _: 0.03)
+    assert not np.array_equal(graded(dull), dull)
 
 
-@given(arrays(np.uint8, st.tuples(st.integers(1, 9), st.integers(1, 9), st.just(3))), st.booleans())
-def test_any_picture_stays_in_range_and_its_tones_in_order(samples, neutral):
+@given(
+    arrays(np.uint8, st.tuples(st.integers(1, 9), st.integers(1, 9), st.just(3))),
+    st.booleans(),
+    st.booleans(),
+)
+def test_any_picture_stays_in_range_and_its_tones_in_order(samples, neutral, as_print):
     pixels = samples / np.float32(255)
-    grade = plan_grade(pixels, neutral, lambda: 0.03)
+    grade = plan_grade(pixels, neutral, as_print)
 
     result = grade.apply(pixels)
 

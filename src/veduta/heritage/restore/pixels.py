@@ -17,9 +17,9 @@ from veduta.heritage.restore.repair import (
     sample_windows,
 )
 from veduta.heritage.restore.tiles import store_into, tiles, to_unit
-from veduta.heritage.restore.tone import LUMA, plan_grade
+from veduta.heritage.restore.tone import plan_grade
 from veduta.progress import Progress, silent, track
-from veduta.vision.prints import monochrome_score
+from veduta.vision.prints import LUMA, is_print
 
 OVERVIEW = 512
 NO_CULTURE = np.zeros((2, EMBEDDING), np.float32)
@@ -48,11 +48,11 @@ def restore_samples(
     height, width, channels = samples.shape
     small = to_unit(overview(samples))
     shown = Image.fromarray((small * 255 + 0.5).astype(np.uint8))
-    grade = plan_grade(small, neutral, lambda: monochrome_score(shown))
+    grade = plan_grade(small, neutral, is_print(shown))
     patches = [grade.apply(to_unit(samples[window])) for window in sample_windows(height, width)]
     damage = judge(network, patches, culture, grade.aged)
 
-    grey = neutral or _is_grey(samples)
+    grey = neutral or _has_equal_channels(samples)
     restored = np.empty((height * scale, width * scale, channels), samples.dtype)
     for tile in track(tiles(height, width, scale), "Restoring", progress):
         pixels = repair(network, grade.apply(to_unit(samples[tile.read])), scale, damage, culture)
@@ -72,7 +72,10 @@ def blend_with_original(restored: np.ndarray, original: np.ndarray, strength: fl
 def enlarge(image: Image.Image, scale: int) -> Image.Image:
     """An RGB picture at 2 or 4 times its size, with its tone, colour and grain left as they are."""
     samples = np.asarray(image.convert("RGB"))
-    large, grey = np.empty((image.height * scale, image.width * scale, 3), np.uint8), _is_grey(samples)
+    large, grey = (
+        np.empty((image.height * scale, image.width * scale, 3), np.uint8),
+        _has_equal_channels(samples),
+    )
     for tile in tiles(image.height, image.width, scale):
         pixels = repair(load_network(), to_unit(samples[tile.read]), scale, Damage(), NO_CULTURE)[tile.keep]
         store_into(large[tile.write], _grey(pixels) if grey else pixels)
@@ -86,7 +89,7 @@ def overview(samples: np.ndarray) -> np.ndarray:
     return np.atleast_3d(cv2.resize(samples, size, interpolation=cv2.INTER_AREA))
 
 
-def _is_grey(samples: np.ndarray) -> bool:
+def _has_equal_channels(samples: np.ndarray) -> bool:
     return all((row == row[:, :1]).all() for row in samples)
 
 

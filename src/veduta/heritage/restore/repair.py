@@ -14,8 +14,9 @@ from torch import Tensor
 from veduta.heritage.restore.diffusion import sample
 from veduta.heritage.restore.network import STRIDE, Restorer, TrunkOutput, bicubic, with_smoothings
 from veduta.heritage.restore.tiles import Window
-from veduta.heritage.restore.tone import LUMA, ramp
+from veduta.heritage.restore.tone import ramp
 from veduta.pretrained.device import best_device, fast_precision
+from veduta.vision.prints import LUMA
 from veduta.weights import shipped
 
 SAMPLE_SIDE = 96

@@ -3,21 +3,17 @@
 Pictures are (H, W, 3) float32 in [0, 1]. Chroma is (B − Y, R − Y).
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_TO_CHROMA = np.array([[0, 0, 1], [1, 0, 0]], np.float32) - LUMA
+from veduta.vision.prints import LUMA, Tints, chroma_rms, interior, luma_and_chroma, measure_tints
+
 _FROM_CHROMA = np.array([[0, 1], [-0.114 / 0.587, -0.299 / 0.587], [1, 0]], np.float32)
 _LEVELS = np.linspace(0, 1, 256)
 _BROWN = np.array([-0.92, 0.39], np.float32)
 
-# Colour detail that luma does not explain: below the first a picture is monochrome, above the second it is
-# in colour. Between them lie both stained prints and dull days, and SigLIP's opinion decides.
-_SURELY_MONOCHROME, _SURELY_COLOUR = 1.0 / 255, 7.0 / 255
 # How far a toned print strays from one tone before it counts as aged: (starts to, fully).
 _UNEVEN = (1.0 / 255, 1.8 / 255)
 # How far blacks are lifted before a picture counts as faded. 95 % of clean photos lie below the first.
@@ -58,7 +54,7 @@ class Grade:
         if self.toning is None:
             pixels = pixels if self.curves is None else _look_up(pixels, self.curves)
             return np.repeat((pixels @ LUMA)[..., None], 3, -1) if self.neutral else pixels
-        luma, chroma = _split(pixels)
+        luma, chroma = luma_and_chroma(pixels)
         evened = self.toning.aged * (1 - _ink(chroma, self.toning.hue))
         luma = np.clip(luma + evened * _stain_shade(luma, chroma, self.toning), 0, 1)
         chroma = chroma + evened[..., None] * (_by_luma(luma, self.toning.even) - chroma)
@@ -67,12 +63,10 @@ class Grade:
         return _joined(luma, chroma * (not self.neutral))
 
 
-def plan_grade(overview: np.ndarray, neutral: bool, monochrome_score: Callable[[], float]) -> Grade:
-    """Judge a picture from an overview of about 512 pixels. The score is asked for only in doubtful cases."""
-    # The median takes out dust and grain; the edge is where mounts and the scanner's lid are.
-    rows, columns = (side // 25 for side in overview.shape[:2])
-    inner = cv2.medianBlur(overview, 3)[rows : -rows or None, columns : -columns or None]
-    toning = _toning(inner, monochrome_score)
+def plan_grade(overview: np.ndarray, neutral: bool, is_print: bool) -> Grade:
+    """Judge a picture from an overview of about 512 pixels. Only a print has its toning evened."""
+    inner = interior(overview)
+    toning = _toning(measure_tints(inner)) if is_print else None
     if toning:
         black, white = np.percentile(inner @ LUMA, [0.3, 99.7])
         faded = max(toning.aged, _fading(black, white))
@@ -119,27 +113,9 @@ def _midtones(luma: np.ndarray, levels: np.ndarray) -> np.ndarray:
     return _MIDTONES * (np.interp(levels, np.linspace(0, 1, 17), [0, *spread / spread[-1]]) - levels)
 
 
-def _toning(pixels: np.ndarray, monochrome_score: Callable[[], float]) -> Toning | None:
-    """None for a colour photograph."""
-    luma, chroma = _split(pixels)
-    bands = (luma * 31.99).astype(int)
-    used, counts = np.unique(bands, return_counts=True)
-    centres = np.array([luma[bands == band].mean() for band in used])
-    medians = np.array([np.median(chroma[bands == band], axis=0) for band in used])
-    measured = np.stack([np.interp(_LEVELS, centres, column) for column in medians.T], 1).astype(np.float32)
-
-    stray = (chroma - _by_luma(luma, measured)) / max(np.ptp(np.percentile(luma, [0.3, 99.7])), 0.25)
-    size = max(pixels.shape) / 256
-    broad = cv2.GaussianBlur(stray, (0, 0), max(4 * size, 5))  # wide enough to average out colour noise
-    detail = _rms(cv2.GaussianBlur(stray, (0, 0), size) - broad)
-    if detail > _SURELY_COLOUR:
-        return None
-    # The more colour there is, the surer SigLIP must be that it is only stains.
-    if detail > _SURELY_MONOCHROME and monochrome_score() < min(0.004 + 0.8 * detail, 0.015):
-        return None
-
-    tint = counts @ medians
-    hue = (tint / max(np.hypot(*tint), 1e-9)).astype(np.float32)
+def _toning(tints: Tints) -> Toning:
+    counts, centres, medians, broad = tints.counts, tints.levels, tints.chroma, tints.broad
+    hue = tints.hue
     # A stain can fill a whole band of luma, but hardly bends a parabola through them all.
     weights = np.sqrt(counts)[:, None]
     parabola = np.linalg.lstsq(np.vander(centres, 3) * weights, medians * weights)[0]
@@ -149,7 +125,7 @@ def _toning(pixels: np.ndarray, monochrome_score: Callable[[], float]) -> Toning
     depth *= (1 - 0.35 * _LEVELS**3) * (1 - 0.6 * ramp(min(hue[0] + 0.3, hue[1] + 0.1), 0, 0.3))
     even = (_STRONGEST_TONE * np.tanh(depth / _STRONGEST_TONE))[:, None] * hue
     worst = np.percentile(np.linalg.norm(broad, axis=-1), 99.8)  # one stain on an otherwise even print
-    aged = float(ramp(max(_rms(broad), worst / 4), *_UNEVEN))
+    aged = float(ramp(max(chroma_rms(broad), worst / 4), *_UNEVEN))
     return Toning(usual, even.astype(np.float32), hue, aged)
 
 
@@ -168,10 +144,6 @@ def _ink(chroma: np.ndarray, hue: np.ndarray) -> np.ndarray:
     return ramp(np.minimum(*apart), 0.09, 0.14)
 
 
-def _split(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return pixels @ LUMA, pixels @ _TO_CHROMA.T
-
-
 def _joined(luma: np.ndarray, chroma: np.ndarray) -> np.ndarray:
     """Near black and white the colour gives way, so that luma and hue hold."""
     colour, luma = chroma @ _FROM_CHROMA.T, luma[..., None]
@@ -186,7 +158,3 @@ def _by_luma(luma: np.ndarray, table: np.ndarray) -> np.ndarray:
 def _look_up(pixels: np.ndarray, curves: np.ndarray) -> np.ndarray:
     channels = [np.interp(pixels[..., each], _LEVELS, curves[:, each]) for each in range(pixels.shape[-1])]
     return np.stack(channels, -1).astype(np.float32)
-
-
-def _rms(chroma: np.ndarray) -> float:
-    return float(np.sqrt(2 * np.mean(chroma**2)))

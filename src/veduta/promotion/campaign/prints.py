@@ -16,11 +16,9 @@ NO_POSTCARD = ("a modern digital photograph", "a colour snapshot")
 
 
 def is_old_print(store: Store, photo: Photo) -> bool:
-    """Whether it is grey, toned, or so old that any colour was put on by hand."""
+    """Whether it is a print, or so old that any colour was put on by hand."""
     old = bool(photo.date and photo.date.latest and photo.date.latest < "1940")
-    return (
-        old or photo.monochrome or is_postcard(store, photo) or is_print(read_picture(photo.thumbnail).image)
-    )
+    return old or is_postcard(store, photo) or is_print(read_picture(photo.thumbnail).image)
 
 
 def is_postcard(store: Store, photo: Photo) -> bool:
