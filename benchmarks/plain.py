@@ -11,30 +11,34 @@ import torch
 from PIL import Image
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer, logging
 
-MEANING, STRUCTURE = "google/siglip2-base-patch16-224", "facebook/dinov2-small"
+SIGLIP, DINO = "google/siglip2-base-patch16-224", "facebook/dinov2-small"
 
 
 def add(photos: str, out: str) -> None:
     files = sorted(Path(photos).glob("*.jpg"))
-    siglip, dino = AutoModel.from_pretrained(MEANING), AutoModel.from_pretrained(STRUCTURE)
-    for_siglip, for_dino = map(AutoImageProcessor.from_pretrained, (MEANING, STRUCTURE))
-    meaning, structure = [], []
+    siglip, dino = AutoModel.from_pretrained(SIGLIP), AutoModel.from_pretrained(DINO)
+    for_siglip, for_dino = map(AutoImageProcessor.from_pretrained, (SIGLIP, DINO))
+    embeddings, descriptors = [], []
     for start in range(0, len(files), 16):
         images = [Image.open(file).convert("RGB") for file in files[start : start + 16]]
-        meaning.append(siglip.vision_model(**for_siglip(images, return_tensors="pt")).pooler_output)
-        structure.append(dino(**for_dino(images, return_tensors="pt")).pooler_output)
-    np.savez(out, meaning=torch.nn.functional.normalize(torch.cat(meaning)), structure=torch.cat(structure))
+        embeddings.append(siglip.vision_model(**for_siglip(images, return_tensors="pt")).pooler_output)
+        descriptors.append(dino(**for_dino(images, return_tensors="pt")).pooler_output)
+    np.savez(
+        out,
+        embeddings=torch.nn.functional.normalize(torch.cat(embeddings)),
+        descriptors=torch.cat(descriptors),
+    )
 
 
 def hear(texts: list[str]) -> np.ndarray:
-    tokens = AutoTokenizer.from_pretrained(MEANING)(
+    tokens = AutoTokenizer.from_pretrained(SIGLIP)(
         texts, padding="max_length", max_length=64, truncation=True, return_tensors="pt"
     )
-    return AutoModel.from_pretrained(MEANING).text_model(tokens["input_ids"]).pooler_output.numpy()
+    return AutoModel.from_pretrained(SIGLIP).text_model(tokens["input_ids"]).pooler_output.numpy()
 
 
 def search(text: str, vectors: str) -> None:
-    print(np.argsort(-np.load(vectors)["meaning"] @ hear([text])[0])[:20])
+    print(np.argsort(-np.load(vectors)["embeddings"] @ hear([text])[0])[:20])
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def plain_ranks(photos: Path, queries: dict[str, str]) -> np.ndarray:
     names = sorted(file.name for file in photos.glob("*.jpg"))
     with tempfile.TemporaryDirectory() as scratch:
         plain.add(photos, file := Path(scratch, "vectors.npz"))
-        cosines = plain.hear([title.lower() for title in queries]) @ np.load(file)["meaning"].T
+        cosines = plain.hear([title.lower() for title in queries]) @ np.load(file)["embeddings"].T
     wanted = cosines[range(len(queries)), [names.index(name) for name in queries.values()]]
     return (cosines >= wanted[:, None]).sum(1)
 

@@ -81,7 +81,7 @@ def agreement(files: list[Path], labels: Path, folder: Path, vectors: Path) -> N
     with Library(folder) as library, np.load(vectors) as saved:
         ids = [library.photo(file.name).id for file in files]
         ours = [load_embeddings(library.store, model, ids)[1] for model in (library.store.model, DINO_MODEL)]
-        plain = [saved["meaning"], saved["structure"]]
+        plain = [saved["embeddings"], saved["descriptors"]]
     print(f"mean cosine with the float32 embedding: {(ours[0] * plain[0]).sum(1).mean():.4f}")
     for name, pair in (("veduta", ours), ("plain", plain)):
         print(f"{name}: the nearest labelled photo has the same landmark, {recognition(pair, entities):.3f}")

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from veduta import Edit
-from veduta.heritage.model import examples, graph
+from veduta.heritage.model import gathering, graph
 from veduta.heritage.model.gathering import gather_training_set, read_examples, read_graph
 from veduta.heritage.model.shared_space import into_shared, with_residual
 from veduta.heritage.model.tokens import encode, patch_tokens
@@ -190,7 +190,7 @@ def test_a_map_does_not_crowd_out_the_facts_about_what_is_pictured(taught, monke
 
 
 def test_past_the_limit_every_entity_still_has_examples(taught, monkeypatch):
-    monkeypatch.setattr(examples, "MOST_EXAMPLES", 1)
+    monkeypatch.setattr(gathering, "MOST_EXAMPLES", 1)
 
     shown = [example.shown for example in read_examples(taught.store)]
 

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from veduta.heritage.model.cached_embeddings import derivative_vector, text_vectors
-from veduta.heritage.model.examples import Example, choose_examples
+from veduta.heritage.model.examples import Example, middle_year
 from veduta.heritage.model.features import photo_tokens
 from veduta.heritage.model.graph import Graph, build_graph
 from veduta.heritage.model.training_set import TrainingSet
@@ -19,6 +19,8 @@ from veduta.store.facts import entity_edges, text_edges
 from veduta.store.links import labels, sample_captioned_only
 from veduta.store.photos import get_photos
 
+MOST_EXAMPLES = 4000
+ALWAYS_PER_ENTITY = 2
 MOST_LABELLED = 1500  # 150 kB of tokens each
 # A text or a derived picture costs far more to embed than a photo does to train on.
 MOST_CAPTIONS = 192
@@ -28,8 +30,18 @@ LONGEST_VALUE = 80  # characters; a longer object is a note, which no two entiti
 
 
 def read_examples(store: Store) -> list[Example]:
-    """As the links stand now."""
-    return choose_examples(labels(store))
+    """As the links stand now. Any leading part of the list covers the entities as evenly as can be."""
+    said: dict[str, tuple[list[int], list[int], float | None]] = {}
+    for label in labels(store):
+        if label.photo_id not in said:
+            if len(said) >= MOST_EXAMPLES and label.turn > ALWAYS_PER_ENTITY:
+                continue
+            said[label.photo_id] = ([], [], middle_year(label.earliest, label.latest))
+        shown, refused, _ = said[label.photo_id]
+        (shown if label.shows else refused).append(label.entity_id)
+    return [
+        Example(each, tuple(shown), tuple(refused), year) for each, (shown, refused, year) in said.items()
+    ]
 
 
 def read_graph(store: Store, pictured: Collection[int]) -> Graph:
