@@ -11,12 +11,6 @@ import veduta
 PACKAGE = Path(veduta.__file__).parent
 CONNECTION = {"db", "execute", "executemany", "executescript"}
 SQL = re.compile(r"\b(SELECT|WHERE|JOIN|PRAGMA|INSERT (OR|INTO)|DELETE FROM|(ORDER|GROUP) BY)\b|\w = \?")
-NOT_YET_MOVED = {
-    "promotion/generate/anchors.py",
-    "promotion/relight/real_skies.py",
-    "promotion/tuning/examples.py",
-    "promotion/tuning/job.py",
-}
 
 
 def lines_with_sql(source):
@@ -40,4 +34,4 @@ def test_no_module_outside_the_store_holds_sql():
         if not file.is_relative_to(PACKAGE / "store") and (lines := lines_with_sql(file.read_bytes()))
     }
 
-    assert {name: lines for name, lines in found.items() if name not in NOT_YET_MOVED} == {}
+    assert found == {}

@@ -1,0 +1,18 @@
+"""The masks of the sky that people corrected, each kept for the picture file with one checksum."""
+
+from veduta.store.database import Store
+
+
+def saved_sky_mask(store: Store, checksum: str) -> bytes | None:
+    if not store.exists:
+        return None
+    row = store.db.execute("SELECT png FROM sky_masks WHERE checksum = ?", (checksum,)).fetchone()
+    return row[0] if row else None
+
+
+def save_sky_mask(store: Store, checksum: str, png: bytes | None) -> None:
+    """None forgets it."""
+    with store.transaction() as db:
+        db.execute("DELETE FROM sky_masks WHERE checksum = ?", (checksum,))
+        if png:
+            db.execute("INSERT INTO sky_masks VALUES (?, ?)", (checksum, png))
