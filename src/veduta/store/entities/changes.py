@@ -60,7 +60,8 @@ def undo_entity_change(store: Store, change: Change) -> None:
     ids = [entity["id"] for entity in change["entities"]]
     with store.transaction() as db:
         db.executemany(
-            "INSERT INTO entities VALUES (:id, :name, :category, :latitude, :longitude, :chosen_name) "
+            "INSERT INTO entities (id, name, category, latitude, longitude, chosen_name) "
+            "VALUES (:id, :name, :category, :latitude, :longitude, :chosen_name) "
             "ON CONFLICT DO UPDATE SET name = :name, chosen_name = :chosen_name",
             change["entities"],
         )

@@ -31,6 +31,8 @@ class Entity:
     longitude: float | None
     photos: int  # that people said show it, private ones included
     facts: list[Fact]
+    private: bool = False  # a source or the user closed it
+    private_reason: str | None = None
 
     @property
     def position(self) -> Position | None:
@@ -74,10 +76,12 @@ def get_entities(store: Store, ids: Iterable[int]) -> list[Entity]:
             asked,
         ).fetchall()
     )
-    rows = db.execute(f"SELECT id, name, category, latitude, longitude FROM entities WHERE id {AMONG}", asked)
+    columns = "id, name, category, latitude, longitude, private_reason"
+    rows = db.execute(f"SELECT {columns} FROM entities WHERE id {AMONG}", asked)
     found = {
         row["id"]: Entity(
             **row,
+            private=row["private_reason"] is not None,
             other_names=names[row["id"]],
             photos=counts.get(row["id"], 0),
             facts=list(facts[row["id"]].values()),
