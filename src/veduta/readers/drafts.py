@@ -30,6 +30,8 @@ class EntityDraft:
     position: Position | None = None
     facts: list[FactDraft] = field(default_factory=list)
     same_as: list[str] = field(default_factory=list)  # ids that hold in every source, such as IRIs
+    private: bool | None = None  # False only for a clear yes; None where the source says nothing
+    private_reason: str | None = None  # the column and cell that close it
 
     @property
     def reference(self) -> str:
