@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from veduta.readers import headings
+from veduta.readers.access.wording import Answer, answer
 from veduta.readers.drafts import EntityDraft, FactDraft, Position
 from veduta.readers.names import identity, is_web_address, spaced
 from veduta.readers.tables import plain_text
@@ -63,4 +64,5 @@ def _values(text: str, is_prose: bool = False) -> list[str]:
     values = [text] if is_prose or is_web_address(text) else list(map(str.strip, _SEPARATOR.split(text)))
     if any(len(value) > _LONGEST_LIST_ITEM or value.count("(") != value.count(")") for value in values):
         values = [text]
-    return [value for value in values if headings.key(value) and not headings.cell_is(value, "unknown")]
+    said = (value for value in values if headings.key(value) or answer(value) in (Answer.YES, Answer.CROSS))
+    return [value for value in said if not headings.cell_is(value, "unknown")]

@@ -75,6 +75,12 @@ def has_word(header: str, name: str) -> bool:
     return any(_contains(header, word) for word in _ranks("words", name))
 
 
+@cache
+def is_office(header: str) -> bool:
+    """Whether it holds what an office keeps to itself, as `Given by` and `Description (internal)` do."""
+    return has_word(header, "office")
+
+
 def cell_is(cell: str, name: str) -> bool:
     return len(cell) < 30 and key(cell) in _ranks("cells", name)
 

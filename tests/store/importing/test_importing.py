@@ -262,5 +262,5 @@ def test_add_describes_real_photos_and_search_finds_them(veduta, library, tmp_pa
 def test_what_the_catalogue_does_not_publish_is_private(stub_library, header, shown, withheld):
     stub_library.file("a.jpg", "b.jpg", "c.jpg")
     report = stub_library.load(f"file,{header}\na.jpg,{shown}\nb.jpg,{withheld}\nc.jpg,\n")
-    assert [stub_library[name].private for name in ("a.jpg", "b.jpg", "c.jpg")] == [False, True, False]
+    assert [stub_library[name].private for name in ("a.jpg", "b.jpg", "c.jpg")] == [False, True, True]
     assert header in report.problems[0]

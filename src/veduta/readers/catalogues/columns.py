@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 
 from veduta.errors import VedutaError
 from veduta.readers import headings
+from veduta.readers.access import Access
 from veduta.readers.catalogues.files import is_url, names_picture
 from veduta.readers.dates import parse_date, says_no_date
 from veduta.readers.tables import Table, parse_coordinate, parse_position
@@ -30,6 +31,7 @@ _BY_PART = (
     "keywords",
     "place",
 )
+_PUBLISHED = ("title", "description", "keywords", "creator", "rights", "entity", "other_names", "category")
 _CODE = re.compile(r"(?=.*\d)\S{1,30}( \S{1,12}){0,2}")
 
 
@@ -49,8 +51,9 @@ def check_choices(table: Table, choices: Mapping[str, str]) -> dict[str, str]:
     return checked
 
 
-def assign_roles(table: Table, choices: Mapping[str, str]) -> Roles:
+def assign_roles(table: Table, choices: Mapping[str, str], access: Access) -> Roles:
     reader = _Reader(table, choices)
+    reader.take_access(access)
     reader.find_files()
     reader.find_by_header()
     reader.find_by_contents()
@@ -86,8 +89,16 @@ class _Reader:
             self.roles[role] = headers
             self.free = [header for header in self.free if header not in headers]
 
+    def take_access(self, access: Access) -> None:
+        """Several columns may speak of access, beside the one that the user named."""
+        for role in ("private", "public"):
+            found = [header for header, column in access.columns.items() if column.role == role]
+            self.roles[role] = list(dict.fromkeys(self.roles.get(role, []) + found))
+            self.free = [header for header in self.free if header not in found]
+
     def ranked(self, role: str, rank: Callable[[str, str], int | None]) -> list[str]:
-        ranks = {header: found for header in self.free if (found := rank(header, role)) is not None}
+        free = [header for header in self.free if role not in _PUBLISHED or not headings.is_office(header)]
+        ranks = {header: found for header in free if (found := rank(header, role)) is not None}
         fitting = [header for header in ranks if self.fits(header, role, ranks[header])]
         return sorted(fitting, key=lambda header: (not self.samples[header], ranks[header]))
 
@@ -101,7 +112,6 @@ class _Reader:
             # Which side an O stands for is settled later.
             "longitude": lambda cell: parse_coordinate(cell.replace("O", "E")) is not None,
             "position": lambda cell: parse_position(cell) or parse_position(cell.replace("O", "E")),
-            "public": lambda cell: headings.cell_is(cell, "no") or not _is_date(cell),
             "day": str.isdigit,
             "entity": lambda cell: not is_url(cell),
             "approximate": lambda cell: not parse_date(cell),
@@ -184,7 +194,7 @@ class _Reader:
                 header
                 for header in self.free
                 if not any(headings.has_word(header, words) for words in ("asides", "other_dates", "places"))
-                and not headings.is_heading(header)
+                and not (headings.is_heading(header) or headings.is_office(header))
                 and self.share(header, test) > 0.7
             ]
 
@@ -205,6 +215,7 @@ class _Reader:
         # Only where the headers say nothing: a guessed title is published, and a stray column is not.
         if not self.roles.keys() & {"title", "description", "creator", "keywords", "entity"}:
             prose = [each for each in unknown(_is_prose) if self.variety(each) > 0.5]
+            prose = [each for each in prose if self.share(each, _reads_as_office) < 0.3]
             short = [each for each in prose if self.share(each, lambda cell: len(cell) < 100) > 0.7]
             long = [each for each in prose if self.share(each, lambda cell: len(cell) > 50) > 0.5]
             self.take("title", short[:1])
@@ -251,6 +262,10 @@ def _is_precise(cell: str) -> bool:
 
 def _is_prose(cell: str) -> bool:
     return not is_url(cell) and not names_picture(cell) and sum(map(str.isalpha, cell)) > len(cell) / 2
+
+
+def _reads_as_office(cell: str) -> bool:
+    return "@" in cell or headings.cell_has(cell, "office")
 
 
 def _has_letter(cell: str) -> bool:

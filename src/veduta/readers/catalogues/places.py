@@ -90,6 +90,8 @@ def apply_parents(records: list[Record], roles: Roles, problems: list[str]) -> N
             parent = by_id.get(parent.parent.casefold()) if parent and parent.parent else None
             if parent is None or parent is record:
                 break
+            record.ancestors.append(parent)
+        for parent in record.ancestors:
             if parent.entity:
                 record.place = parent.entity
                 break

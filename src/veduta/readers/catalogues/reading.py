@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from veduta.errors import VedutaError
+from veduta.readers.access import Access
 from veduta.readers.catalogues.columns import DATE_ORDERS, Roles, assign_roles, check_choices
 from veduta.readers.catalogues.dating import mark_undated_prints
 from veduta.readers.catalogues.files import telling_endings
 from veduta.readers.catalogues.places import apply_parents, describes_places, draft_entity
+from veduta.readers.catalogues.privacy import mark_private_rows
 from veduta.readers.catalogues.records import Record, RecordReader
 from veduta.readers.dates.period import DateRange
 from veduta.readers.drafts import EntityDraft
@@ -47,6 +49,8 @@ class InspectedRecord:
     entities: list[str]
     is_entity: bool  # the row describes a place, not a picture
     extra: dict[str, str]
+    private: bool | None  # False for a clear yes, and None where the row says nothing
+    private_reason: str | None
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,10 @@ def read_catalogue(
     return interpret(file.resolve(), table, check_choices(table, choices))
 
 
-def interpret(path: Path, table: Table, choices: dict[str, str]) -> Catalogue:
-    roles, problems = assign_roles(table, choices), list(table.problems)
+def interpret(path: Path, table: Table, choices: dict[str, str], *, as_places: bool = False) -> Catalogue:
+    """With `as_places` each row is an entity, whatever the columns suggest."""
+    access = Access((dict(zip(table.header, row.cells, strict=True)) for row in table.rows), choices)
+    roles, problems = assign_roles(table, choices, access), list(table.problems)
     if not roles or (len(table.header) == 1 and "file" not in roles and not is_heading(table.header[0])):
         raise VedutaError(
             f"{path} does not look like a catalogue: no column names a file, an inventory number or a place. "
@@ -75,16 +81,13 @@ def interpret(path: Path, table: Table, choices: dict[str, str]) -> Catalogue:
     day_first = next((order for role, order in DATE_ORDERS.items() if choices.get(role)), None)
     reader = RecordReader(table, roles, day_first, problems)
     records = [reader.read(row) for row in table.rows]
-    if describes_places(table.header, roles):
+    if as_places or describes_places(table.header, roles):
         for record in records:
             record.entity = draft_entity(record, roles)
     elif "parent" in roles:
         apply_parents(records, roles, problems)
     mark_undated_prints([record.fields for record in records if not record.entity])
-    if "public" in roles and (private := sum("private" in record.fields for record in records)):
-        problems.append(
-            f"Rows that column {roles['public'][0]!r} keeps private, and out of exports: {private}."
-        )
+    problems[:0] = mark_private_rows(records, access, choices)
     if not records:
         problems.append("The catalogue has a header and no rows.")
     elif not any(record.files or record.ids or record.photo_id or record.entity for record in records):
@@ -96,8 +99,8 @@ def interpret(path: Path, table: Table, choices: dict[str, str]) -> Catalogue:
 
 def read_entities(file: Path, grids: Grids) -> list[EntityDraft]:
     """Each row of a table as an entity, whatever its columns suggest."""
-    catalogue = interpret(file.resolve(), read_table(file, is_heading, grids), {})
-    return [draft for record in catalogue.records if (draft := draft_entity(record, catalogue.roles))]
+    catalogue = interpret(file.resolve(), read_table(file, is_heading, grids), {}, as_places=True)
+    return [record.entity for record in catalogue.records if record.entity]
 
 
 def inspect_catalogue(
@@ -127,4 +130,6 @@ def _inspected(record: Record, endings: dict[str, str]) -> InspectedRecord:
         entities=([record.place.name] if record.place else []) + record.shows,
         is_entity=record.entity is not None,
         extra=fields.get("extra", {}),
+        private=record.entity.private if record.entity else fields.get("private"),
+        private_reason=record.entity.private_reason if record.entity else fields.get("private_reason"),
     )

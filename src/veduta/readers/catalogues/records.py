@@ -30,6 +30,7 @@ class Record:
     shows: list[str] = field(default_factory=list)  # entities, by name or by another catalogue's id
     place: EntityDraft | None = None  # the entity that the row's parent describes
     entity: EntityDraft | None = None  # the entity that the row itself describes
+    ancestors: list["Record"] = field(default_factory=list, repr=False, compare=False)  # nearest first
 
 
 def split_list(cell: str, separator: re.Pattern[str] = _LIST) -> list[str]:
@@ -74,7 +75,6 @@ class RecordReader:
             del fields["identifier"]
         fields["keywords"] = self._keywords(left)
         fields["position"] = self._locator.read(row.number, left)
-        fields["private"] = self._is_private(left)
         record.fields = {name: value for name, value in fields.items() if value}
         record.fields |= self._dater.read(row.number, left)
         record.shows = self._entities(cells, left)
@@ -127,13 +127,3 @@ class RecordReader:
             for name in dict.fromkeys(names)
             if headings.key(name) and not headings.cell_is(name, "unknown")
         ]
-
-    def _is_private(self, left: dict[str, str]) -> bool:
-        if (flag := self._text("private", left)) and not headings.cell_is(flag, "no"):
-            return True
-        flags = [left[header] for header in self._filled("public", left)]
-        return any(
-            headings.cell_is(flag, "withheld")
-            or (headings.cell_is(flag, "no") and headings.key(flag) != "public")
-            for flag in flags
-        )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from veduta.errors import VedutaError
+from veduta.readers.access import mark_private
 from veduta.readers.drafts import EntityDraft, Reading
 from veduta.readers.fields import draft_from_fields, role_of, tell_apart
 from veduta.readers.geometry import geojson_position, geojson_vertices
@@ -38,6 +39,7 @@ def read_geojson(document: dict[str, Any], name: str) -> Reading:
         )
     drafts = [draft for feature in features if (draft := _draft(feature))]
     tell_apart(drafts)
+    mark_private(drafts, blanks=True)
     problems = []
     if skipped := len(features) - len(drafts):
         problems.append(f"Features left out, as streets or for having no name: {skipped}.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from veduta.readers.access import mark_private
 from veduta.readers.drafts import EntityDraft, FactDraft, Reading
 from veduta.readers.geometry import geojson_position
 from veduta.readers.names import spaced
@@ -40,6 +41,7 @@ def read_manifest(manifest: dict[str, Any], name: str) -> Reading:
         if title := titles.get(_get(canvas, "id")) if _PAGE_NUMBER.fullmatch(label) else label:
             drafts.append(_draft(canvas, title, "canvas"))
             drafts[-1].facts.append(FactDraft("part of", work.name, work.reference))
+    mark_private(drafts)
     return Reading(drafts)
 
 

@@ -9,6 +9,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from veduta.errors import NotFoundError, VedutaError
+from veduta.readers.access import held_lines
 from veduta.readers.drafts import Reading
 from veduta.readers.graphs.geojson import is_geojson, read_geojson
 from veduta.readers.graphs.iiif import is_manifest, read_manifest
@@ -31,7 +32,8 @@ def read_knowledge(path: Path) -> Reading:
         raise VedutaError(f"{path.name} cannot be read: {error}.") from error
     if not reading.drafts and not any("vocabulary" in problem for problem in reading.problems):
         raise VedutaError(" ".join([f"{path.name} describes nothing that has a name.", *reading.problems]))
-    return reading
+    held = ((draft.name, draft.private_reason) for draft in reading.drafts if draft.private_reason)
+    return Reading(reading.drafts, held_lines("Entities", held) + reading.problems)
 
 
 def _read_by_content(path: Path) -> Reading:

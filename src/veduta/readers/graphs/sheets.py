@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from veduta.errors import VedutaError
+from veduta.readers.access import mark_private
 from veduta.readers.catalogues import read_entities
 from veduta.readers.drafts import EntityDraft, Reading
 from veduta.readers.fields import draft_from_fields, link_by_name, role_of
@@ -74,6 +75,7 @@ def _triples(table: Table, rows: list[Row], columns: list[int]) -> Reading:
         is_id = any(name_key(relation) in ("name", "label", "title") for relation, _ in fields[key])
         draft = draft_from_fields([("id", subject), *fields[key]]) if is_id else None
         drafts.append(draft or draft_from_fields(fields[key], subject) or EntityDraft(subject))
+    mark_private(drafts)
     link_by_name(drafts)
     unread = [header for column, header in enumerate(table.header) if column not in columns]
     problems = list(table.problems)

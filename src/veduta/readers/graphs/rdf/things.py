@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from rdflib import RDF, BNode, Literal
 from rdflib.term import Node
 
+from veduta.readers.access import mark_private
 from veduta.readers.drafts import EntityDraft, FactDraft, Reading
 from veduta.readers.graphs.rdf import terms
 from veduta.readers.graphs.rdf.graph import Graph
@@ -59,6 +60,7 @@ class _Things:
             draft.facts = sorted(
                 set(facts), key=lambda fact: (fact.relation, fact.object, fact.object_key or "")
             )
+        mark_private(list(drafts.values()))
         problems = []
         if self.places.assumed_order:
             problems.append("gml:pos names no reference system, and was read as longitude, then latitude.")

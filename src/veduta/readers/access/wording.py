@@ -1,0 +1,172 @@
+"""What a heading or a cell says about access.
+
+A text is spelt as one sign for each word, so that one small grammar serves every language in `words.toml`.
+"""
+
+import re
+import tomllib
+from enum import Enum, auto
+from functools import cache, lru_cache
+from pathlib import Path
+
+from veduta.readers import headings
+from veduta.readers.dates.words import fold
+
+_SIGNS = {
+    "public": "O",
+    "publish": "P",
+    "online": "w",
+    "published": "d",
+    "open": "o",
+    "publication": "p",
+    "access": "A",
+    "permission": "a",
+    "restricted": "C",
+    "private": "V",
+    "closed": "c",
+    "forbidden": "b",
+    "not": "n",
+    "without": "W",
+    "only": "l",
+    "until": "u",
+    "date": "t",
+    "must": "m",
+    "copying": "k",
+    "rights": "r",
+    "status": "s",
+    "use": "g",
+    "filler": "f",
+    "other": "x",
+}  # and "#" for a number, "?" for any other word
+_UNSPACED = "\u3000"  # scripts from here on put no spaces between words
+_CLAUSE_END = re.compile(r"[.;,:!()\[\]|\n–—。；，、：（）]|\s[-/]+\s|(?<=^no)-", re.IGNORECASE)
+_TERM = re.compile(r"^(?:https?://|info:)\S*[/#](?=\w+$)")  # a controlled vocabulary's address
+_CODE = re.compile(r"^[!-~]*\d")
+
+_OPENS = re.compile(r"[fmgsAap]*[OPwdo][OPwdofmgsAap]*|[fgA]*[nW]+[fg]*[AO]?[CV][fgsApkw]*|[fgA]*Cf*n")
+_CLOSES = re.compile(r"[fsAl]*[CV][CVcfsAlput#]*|(?=.*l)[fsAlg]*c[cfsAlg]*|c[fg]*u[f#?]*|[fsA]*Cu[f#?]*")
+_MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]")
+_ORDER = re.compile(
+    r"[nb][nfmgo]*[OPwp]+(?![xtC])"  # do not publish, not for the web, no publication
+    r"|(?=.*m).*n[nfmg]*(?:k[fk]*)?d"  # must not be published
+    r"|[OPwp][fgm]*(?:b|n[fm]*o)"  # publication forbidden, publication not permitted
+)
+
+
+class Answer(Enum):
+    BLANK = auto()
+    YES = auto()  # these two take their meaning from the heading
+    NO = auto()
+    CROSS = auto()  # a no among ticks, and a tick elsewhere
+    OPEN = auto()  # these two mean the same under any heading
+    CLOSED = auto()
+    UNCLEAR = auto()
+
+
+class _Vocabulary:
+    def __init__(self) -> None:
+        lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+        self.exact: dict[str, str] = {}
+        stems = []
+        for name, entries in lists["signs"].items():
+            spelt = [" ".join(fold(entry).split()) for entry in entries.split(",")]
+            self.exact = dict.fromkeys((each for each in spelt if "*" not in each), _SIGNS[name]) | self.exact
+            if starred := [each.replace("*", ".*") for each in spelt if "*" in each]:
+                stems.append(f"(?P<{_SIGNS[name]}>{'|'.join(starred)})")
+        # "Zugangsbeschränkung" is a restriction before it is about access.
+        self.stems = re.compile("|".join(sorted(stems, key=lambda each: not each.startswith("(?P<C>"))))
+        unspaced = sorted((each for each in self.exact if each >= _UNSPACED), key=len, reverse=True)
+        self.unspaced = re.compile("|".join([*unspaced, r"\d+", "."]))
+        answers = lists["answers"]
+        self.ticks, self.crosses = answers["ticks"].split(), answers["crosses"].split()
+        self.answers = {
+            headings.key(entry): answer
+            for name, answer in (("yes", Answer.YES), ("no", Answer.NO), ("nothing", Answer.BLANK))
+            for entry in answers[name].split(",")
+        }
+
+
+_vocabulary = cache(_Vocabulary)
+
+
+def signs(text: str) -> str:
+    words, exact, spelt = headings.words(text), _vocabulary().exact, []
+    while words:
+        last = words.pop()
+        pair = exact.get(f"{words[-1]} {last}") if words else None
+        if pair:
+            words.pop()
+        spelt.append(pair or _signs_of_word(last))
+    return "".join(reversed(spelt))
+
+
+@lru_cache(2**16)
+def _signs_of_word(word: str) -> str:
+    known = _vocabulary()
+    if word.isdecimal():
+        return "#"
+    if word in known.exact:
+        return known.exact[word]
+    if len(word) > 1 and max(word) >= _UNSPACED:
+        return (
+            "".join(map(_signs_of_word, parts)) if (parts := known.unspaced.findall(word)) != [word] else "?"
+        )
+    found = known.stems.fullmatch(word)
+    return found.lastgroup or "?" if found else "?"
+
+
+def is_tick(cell: str) -> bool:
+    return cell.rstrip("\ufe0f") in _vocabulary().ticks
+
+
+@lru_cache(4096)
+def answer(cell: str) -> Answer:
+    """A cell opens only if every word of it is understood."""
+    known = _vocabulary()
+    if is_tick(cell):
+        return Answer.YES
+    if cell.rstrip("\ufe0f") in known.crosses:
+        return Answer.CROSS
+    if not cell.strip(" -–—☐"):
+        return Answer.BLANK
+    if "?" in cell or "？" in cell:
+        return Answer.UNCLEAR
+    if plain := known.answers.get(headings.key(cell)):
+        return plain
+    clauses = _clauses(_TERM.sub("", cell))
+    if clauses and all(_OPENS.fullmatch(each) for each in clauses):
+        return Answer.OPEN
+    if closes(cell) or (clauses and _MAY_CLOSE.fullmatch(clauses[0])):
+        return Answer.CLOSED
+    return Answer.UNCLEAR
+
+
+def closes(text: str, *, private: bool = True, is_prose: bool = False) -> bool:
+    """Whether a text closes its row in so many words, wherever it stands.
+
+    Without `private`, that word is taken to say who owns a thing. In prose an order must stand alone, since
+    "the garden was not public" is none.
+    """
+    # "May not be reproduced or published without permission" speaks to others, not to the archive.
+    is_notice = "W" in (whole := signs(text)) and "k" in whole
+    for clause in _clauses(_TERM.sub("", text)):
+        if _CLOSES.fullmatch(clause) and (private or "V" not in clause):
+            return True
+        if not is_notice and _ORDER.search(clause) and not (is_prose and {"?", "x"} & set(clause)):
+            return True
+    return False
+
+
+def closing_cells(cells: set[str], *, private: bool, is_prose: bool) -> set[str]:
+    """Those that `closes`. A long column's words repeat, so they are looked at first."""
+    words = set(" ".join(cells).split())
+    telling = {word for word in words if not _CODE.search(word) and re.search("[CVlunb]", signs(word))}
+    return {
+        cell
+        for cell in cells
+        if not telling.isdisjoint(cell.split()) and closes(cell, private=private, is_prose=is_prose)
+    }
+
+
+def _clauses(text: str) -> list[str]:
+    return [spelt for clause in _CLAUSE_END.split(text) if (spelt := signs(clause))]

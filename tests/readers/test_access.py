@@ -1,0 +1,185 @@
+"""Only a clear yes opens a row, and a column that is about something else closes none."""
+
+import csv
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from veduta.readers.access import read_access, rights_close
+from veduta.readers.catalogues import inspect_catalogue
+from veduta.readers.graphs.reading import read_knowledge
+
+MARKS = {True: "C", False: "O", None: "-"}  # closed, opened, and nothing said
+
+
+def write(path, *rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def marks(items):
+    return "".join(MARKS[each.private] for each in items)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "expected"),
+    [
+        ("Public", "Yes|Staff only|No - donor request|unpublished|Embargoed|not yet|✗|yes?|", "OCCCCCCCC"),
+        ("Publish?", "x||X|✓|TRUE|1.0", "OCOOOO"),
+        ("Public (y/n)", "✓|x", "OC"),
+        ("Public", "||", "---"),
+        ("Access", "Open|Restricted|Open after 2050|open access|", "OCCOC"),
+        ("Access", "Restricted|", "C-"),
+        ("Access level", "1|2", "CC"),
+        (
+            "dcterms:accessRights",
+            "info:eu-repo/semantics/openAccess|info:eu-repo/semantics/closedAccess",
+            "OC",
+        ),
+        ("Restricted", "no|yes||n/a|see letter|✗|?", "OC--CCC"),
+        ("Restricted", "✓|✗", "CO"),
+        ("Access restrictions", "None|No known restrictions|No - restricted|Donor's lifetime", "OOCC"),
+        ("Do not publish", "|x", "-C"),
+        ("Not restricted", "yes|no", "OC"),
+        ("Public/private", "public|private", "OC"),
+        ("Privacy cleared", "yes|no|", "CCC"),
+        ("Embargoed until", "2090-01-01|1999|", "CC-"),
+        ("Available from", "2090|1999|", "C--"),
+        ("Gesperrt", "ja|nein|", "CO-"),
+        ("Diffusable", "oui|non", "OC"),
+        ("Widoczność", "publiczne|tylko w czytelni", "OC"),
+        ("公開可否", "可|不可|○|×", "OCOC"),
+        ("非公開", "○|", "C-"),
+        ("Cleared by the family for web", "yes|no|", "OCC"),
+        ("Status", "Published|Draft|Being checked", "OCC"),
+        ("Status", "scanned|Restricted|catalogued|internal", "-C-C"),
+        ("Kolom 7", "openbaar|niet openbaar|navragen", "OCC"),
+        ("Rights", "Public domain|Restricted - do not publish|Not in the public domain|", "-C--"),
+        ("Rights", "Must not be published|Ne pas diffuser|Publication not permitted|転載・公開禁止", "CCCC"),
+        (
+            "Remarks",
+            "Don't publish, says the son|Confidential|Was not published in 1931|No publication date",
+            "CC--",
+        ),
+        ("Description", "A ward. DO NOT PUBLISH.|The garden was not public then|Private|Staff", "C---"),
+        (
+            "Rights",
+            "No known restrictions on publication|Not to be reproduced or published without leave",
+            "--",
+        ),
+        ("Rights and permissions", "© Town archive|Ask before reuse|", "---"),
+        ("Copyright restrictions", "© Town archive|Credit the archive|", "---"),
+        ("Status", "scanned|catalogued|", "---"),
+        ("Status", "open|closed|demolished", "---"),
+        ("Published", "Town Crier, 1931|Yearbook|", "---"),
+        ("Public domain", "yes|no", "--"),
+        ("Access No.", "1990.1|1990.2|", "---"),
+        ("Zugang", "1990/12|2001/3|", "---"),
+        ("Owner", "private|public", "--"),
+        ("Internal notes", "torn|see box 4|", "---"),
+    ],
+)
+def test_what_a_column_says_of_each_row(tmp_path, header, cells, expected):
+    rows = [(f"{number}.jpg", cell) for number, cell in enumerate(cells.split("|"))]
+
+    reading = inspect_catalogue(write(tmp_path / "a.csv", ("file", header), *rows))
+
+    assert marks(reading.records) == expected
+    assert ("C" in expected) == any(repr(header) in problem for problem in reading.problems)
+    assert "date" not in reading.columns or "C" not in expected
+
+
+@given(st.text("bcdfghjklmqvwxz", min_size=5, max_size=9), st.sampled_from(["{}", "yes {}", "{}, public"]))
+def test_a_word_that_is_not_understood_never_opens(word, form):
+    verdicts = read_access([{"Public": "yes"}, {"Public": form.format(word)}]).verdicts
+    assert [each["private"] for each in verdicts] == [False, True]
+
+
+def test_any_column_closes_and_gives_the_reason(tmp_path):
+    rows = [("a.jpg", "yes", ""), ("b.jpg", "yes", "2090"), ("c.jpg", "", "")]
+    path = write(tmp_path / "a.csv", ("file", "Online", "Embargo"), *rows)
+
+    reasons = [each.private_reason for each in inspect_catalogue(path, columns={"public": "Online"}).records]
+
+    assert reasons == [None, "Embargo: 2090", "Online: (blank)"]
+    assert marks(inspect_catalogue(path, columns={"public": "", "private": ""}).records) == "---"
+
+
+def test_groups_and_places_close_their_members(tmp_path):
+    path = write(
+        tmp_path / "a.csv",
+        ("objectid", "parentid", "filename", "title", "type", "public"),
+        ("g1", "", "", "Open album", "album", "yes"),
+        ("p1", "g1", "1.jpg", "", "", ""),
+        ("g2", "", "", "Closed album", "album", "no"),
+        ("p2", "g2", "2.jpg", "", "", "yes"),
+        ("b1", "", "", "Mill", "building", ""),
+        ("p3", "b1", "3.jpg", "", "", "yes"),
+    )
+    assert marks(inspect_catalogue(path).records) == "OOCC-O"
+
+    rows = [("b1", "", "", "Refuge", "building", "yes"), ("p1", "b1", "1.jpg", "", "", "")]
+    write(path, ("objectid", "parentid", "filename", "title", "type", "private"), *rows)
+    assert marks(inspect_catalogue(path).records) == "CC"
+
+
+def features(*properties):
+    point = {"type": "Point", "coordinates": [8.9, 46.0]}
+    items = [{"type": "Feature", "geometry": point, "properties": each} for each in properties]
+    return json.dumps({"type": "FeatureCollection", "features": items})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.csv", "name,private\nA,yes\nB,no\nC,\n", "CO-"),
+        ("a.csv", "name,publish\nA,✓\nB,\n", "OC"),
+        ("a.csv", "name,access\nA,by car\nB,restricted\nC,\n", "-C-"),
+        (
+            "a.csv",
+            "name,status,closed,open to the public,kind\nA,closed,yes,no,private\nB,open,no,yes,public\n",
+            "--",
+        ),
+        ("a.csv", "subject,relation,object\nA,confidential,✓\nB,built,1900\n", "C-"),
+        (
+            "a.geojson",
+            features({"name": "A", "public": False}, {"name": "B", "public": True}, {"name": "C"}),
+            "COC",
+        ),
+        ("a.geojson", features({"name": "A", "leisure": "garden", "access": "private"}), "-"),
+        ("a.geojson", features({"name": "A", "building": "house", "private": "yes"}), "C"),
+        (
+            "a.ttl",
+            '@prefix d: <http://purl.org/dc/terms/> . <urn:a> d:title "A"; d:accessRights "restricted" . '
+            '<urn:b> d:title "B"; <urn:x:private> true . <urn:c> d:title "C" .',
+            "CC-",
+        ),
+    ],
+)
+def test_things_can_be_private(tmp_path, name, text, expected):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+
+    reading = read_knowledge(tmp_path / name)
+
+    assert marks(reading.drafts) == expected
+    assert ("C" in expected) == any("private" in problem for problem in reading.problems)
+
+
+def test_rights_in_a_file_can_close_it_and_never_open_it():
+    assert rights_close("© Ann Doe. Not for publication.")["private"]
+    assert rights_close("Public") == rights_close("All rights reserved") == rights_close(None) == {}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Description (internal)", "Given by", "Provenance", "Interne Beschreibung", "Title [staff]", "Who"],
+)
+def test_the_offices_columns_fill_no_public_field(tmp_path, header):
+    cells = ["Mrs Ann Doe", "Gift of Ben Roe"] if header == "Who" else ["Ann Doe of Elm Road", "Ben Roe"]
+    path = write(tmp_path / "a.csv", ("file", header), ("a.jpg", cells[0]), ("b.jpg", cells[1]))
+
+    assert inspect_catalogue(path).columns == {"file": "file"}
+    assert inspect_catalogue(path, columns={"title": header}).records[0].title == cells[0]
