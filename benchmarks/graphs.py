@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from veduta.publish.rdf import export_rdf
+from veduta import Disclosure
+from veduta.publish.exporting import export_graph
 from veduta.readers.graphs.osm import INTEREST
 from veduta.readers.graphs.reading import read_knowledge
 from veduta.store.database import Store
@@ -97,7 +98,7 @@ def contents(store: Store) -> Counter:
 
 def round_trip(store: Store, name: str) -> Check:
     copy = Store(store.folder / f"from-{name}")
-    import_graph(copy, export_rdf(store, store.folder / name))
+    import_graph(copy, export_graph(store, store.folder / name, Disclosure(private=True)).path)
     before, after = contents(store), contents(copy)
     return f"entities changed by way of {name}", (before - after).total() + (after - before).total(), 0
 

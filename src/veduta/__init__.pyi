@@ -32,7 +32,6 @@ from .promotion.tuning.job import Tuned as Tuned
 from .publish.exhibitions.files import Drafted as Drafted
 from .publish.exporting import Exported as Exported
 from .publish.media import Media as Media
-from .publish.options import Disclosure as Disclosure
 from .publish.versions import Version as Version
 from .publish.view import View as View
 from .readers.catalogues.reading import InspectedRecord as InspectedRecord
@@ -42,6 +41,7 @@ from .results import Batch as Batch
 from .results import Failure as Failure
 from .store.database import UnavailableError as UnavailableError
 from .store.derivatives import Derivative as Derivative
+from .store.disclosure import Disclosure as Disclosure
 from .store.edits.history import Change as Change
 from .store.edits.request import Edit as Edit
 from .store.entities.importing import GraphReport as GraphReport

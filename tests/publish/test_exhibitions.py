@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from veduta.publish.exhibitions.drafting import _text
 from veduta.publish.exhibitions.reading import read_exhibition
 from veduta.publish.links import Links
+from veduta.publish.view import View
 from veduta.store.edits.request import Edit
 
 WRITTEN = """# Über den See
@@ -82,6 +83,33 @@ def test_it_is_published_as_page_and_slides_with_its_faults_named(veduta, archiv
     assert "secret caption" not in everything_in(tmp_path / "site")
 
 
+@pytest.mark.parametrize("closed_by", ["its photos", "a source"])
+def test_an_earlier_draft_says_nothing_of_what_has_since_become_private(archive, tmp_path, closed_by):
+    archive.draft_exhibition("Launch Pad")
+    palace = archive.draft_exhibition("Summer Palace").path
+    assert "## Related" in palace.read_text()
+    with palace.open("a") as file:
+        file.write(
+            "\n## Notes\n\n- **Donor:** Bequest Trust\n- Open in May\n\nBeyond lies the Launch\nPad.\n\n"
+            "Scanned to /srv/scans/a b.tif in *spring*.\n\n## At the Launch Pad\n\nRockets rose.\n\n"
+            "## Indoors\n\n![](cat.jpg)\n"
+        )
+    if closed_by == "its photos":
+        archive.edit(["pad-1.jpg", "pad-2.jpg"], Edit(private=True))
+    else:
+        (tmp_path / "places.csv").write_text("name,private\nLaunch Pad,yes\n")
+        archive.add(graph=[tmp_path / "places.csv"])
+        archive.store.db.execute("UPDATE entities SET private_reason = 'x' WHERE name = 'Launch Pad'")
+
+    archive.export_site(tmp_path / "site")
+
+    published = everything_in(tmp_path / "site")
+    gone = ("Launch Pad", "the Launch", "launch-pad", "Rockets", "Bequest", "/srv/", "Indoors", "<li></li>")
+    assert [word for word in gone if word in published] == []
+    page = (tmp_path / "site/exhibitions/summer-palace.html").read_text()
+    assert "Related" not in page and "Open in May" in page and "Scanned to in <em>" in page
+
+
 def test_a_withdrawn_exhibition_is_kept_but_not_published(archive, tmp_path):
     name = archive.draft_exhibition("Launch Pad").name
     archive.save_exhibition(name, "# My own words")
@@ -102,6 +130,6 @@ def test_a_withdrawn_exhibition_is_kept_but_not_published(archive, tmp_path):
 def test_the_librarys_words_come_through_markdown_unchanged(tmp_path, text):
     (tmp_path / "words.md").write_text(_text(text))
 
-    blocks = read_exhibition(None, Links(), tmp_path / "words.md").sections[0].blocks
+    blocks = read_exhibition(View(None, None), Links(), tmp_path / "words.md").sections[0].blocks
 
     assert [block.html.striptags() for block in blocks] == [text][: len(text)]

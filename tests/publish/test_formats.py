@@ -8,9 +8,8 @@ import pytest
 from archive import SCRIPT
 from PIL import Image
 
-from veduta import Library
+from veduta import Disclosure, Library
 from veduta.pictures import Metadata, Provenance, SourceType, read_metadata, write_public
-from veduta.publish.options import Disclosure
 from veduta.publish.tiles import image_information, write_tiles
 from veduta.store.derivatives import record_derivative
 from veduta.store.edits.request import Edit

@@ -1,7 +1,7 @@
 import pytest
 
+from veduta import Disclosure
 from veduta.publish.links import Links
-from veduta.publish.options import Disclosure
 from veduta.publish.pages.covers import cover_of, then_and_now
 from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.map import map_points

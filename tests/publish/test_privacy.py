@@ -6,14 +6,14 @@ from archive import SECRETS, everything_in
 from PIL import Image
 from PIL.ExifTags import IFD
 
-from veduta import Edit
-from veduta.publish.options import Disclosure
+from veduta import Disclosure, Edit
+from veduta.pictures import read_metadata
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import EntityDraft, FactDraft, save_entities
-from veduta.store.public import without_paths
+from veduta.store.paths import without_paths
 
 
-@pytest.mark.parametrize("kind", ["site", "iiif", "csv"])
+@pytest.mark.parametrize("kind", ["site", "iiif", "csv", "rdf"])
 def test_an_export_leaks_nothing(veduta, archive, archive_files, tmp_path, kind):
     unnamed, hidden = archive.photo("pad-unnamed.jpg"), archive.photo("cat.jpg")
     with archive.store.transaction() as db:
@@ -126,10 +126,68 @@ def test_a_graphs_facts_are_public_but_for_the_offices_own(archive):
     }
 
 
-def test_the_graph_export_says_which_facts_a_site_would_hold_back(veduta, archive, tmp_path):
-    run = veduta("export", "rdf", "--out", tmp_path / "graph.ttl")
+def test_the_graph_is_whole_only_when_asked_for(veduta, archive, tmp_path):
+    run = veduta("export", "rdf", "--out", tmp_path / "out")
+    assert "notes, parentid, shelf" in run.out and "only private photos show it" in run.out
 
-    assert run.code == 0 and "donor, shelf" in run.err
+    assert veduta("export", "rdf", "--out", tmp_path / "out", "--include-private").code == 0
+    whole = everything_in(tmp_path / "out")
+    assert all(each in whole for each in ("Bequest Trust", "Ledger 77", "Locked Room", "Sealed portrait"))
+
+
+@pytest.mark.parametrize("kind", ["site", "iiif", "csv", "rdf"])
+def test_private_things_and_the_offices_facts_stay_home(veduta, archive, tmp_path, kind):
+    (tmp_path / "graph.csv").write_text(
+        "subject,relation,object\n"
+        "Launch Pad,private,yes\nLaunch Pad,style,Gantry Gothic\n"
+        "Locked Room,architect,Quill and Sons\nLocked Room,latitude,40.1\nLocked Room,longitude,116.1\n"
+        "Summer Palace,near,Launch Pad\nSummer Palace,has part,Locked Room\n"
+        "Summer Palace,history,A tunnel led to the Locked Room.\nSummer Palace,style,Qing\n"
+        "Summer Palace,alarm code,zq4711\nSummer Palace,telephone,555-0199\nSummer Palace,tresorfach,zq99\n"
+        "Summer Palace,given by,Odile Marsh\nOdile Marsh,address,9 Heron Walk\n"
+    )
+    archive.add(graph=[tmp_path / "graph.csv"])
+    archive.store.db.execute("UPDATE entities SET private_reason = 'x' WHERE name = 'Launch Pad'")
+
+    run = veduta("export", kind, "--out", tmp_path / "out", "--json")
+
+    assert (run.code, run.json["photos"], run.json["private_entities"]) == (0, 7, 3)
+    published = everything_in(tmp_path / "out")
+    assert kind == "csv" or "Qing" in published
+    marked = (
+        "Launch Pad",
+        "launch-pad",
+        "Gantry",
+        "Locked Room",
+        "Quill",
+        "zq4711",
+        "zq99",
+        "555-0199",
+        "Odile",
+        "Heron",
+    )
+    assert [word for word in marked if word in published] == []
+
+
+def test_a_column_is_called_left_out_only_if_none_of_it_is_published(stub_library, tmp_path):
+    stub_library.file("a.jpg", "b.jpg")
+    stub_library.load(
+        "objectid,parentid,file,title,type,Date,location,Shelf\n"
+        "m,,,Mill,building,,By the weir,\n1,m,a.jpg,A,,n.d.,Upstream,4\n2,m,b.jpg,B,,1920,,5\n"
+    )
+
+    exported = stub_library.library.export_rdf(tmp_path / "graph.ttl")
+
+    assert exported.withheld_columns == ["parentid", "Shelf"]
+    assert exported.held[-1].endswith(": location") and "Date" not in " ".join(exported.held)
+
+
+def test_the_studios_copy_of_a_generated_picture_is_marked(archive, photos):
+    record_derivative(archive.store, archive.photo("pad-1.jpg").id, photos / "b.jpg", "generated", {})
+    (version,) = archive.media.generated(5)
+
+    assert read_metadata(archive.media.picture(version.id)).generated
+    assert not read_metadata(archive.media.picture(version.photo_id)).generated
 
 
 @pytest.mark.parametrize(
@@ -139,6 +197,21 @@ def test_the_graph_export_says_which_facts_a_site_would_hold_back(veduta, archiv
         (r"From \\nas\photos\a.jpg, cropped", "From , cropped"),
         ("See /home/office/a.tif", "See"),
         ("/data/scans/box4", ""),
+        ("Scan at /data/scans/box 4/a.tif was cropped", "Scan at was cropped"),
+        (r"Mill [D:\Scans\Doe, Ann (gift)\mill 2.tif] in snow", "Mill in snow"),
+        ("Mill (“/archive/Doe family/a.tif”).", "Mill."),
+        (r'Filed in "S:\Doe bequest" by hand', "Filed in by hand"),
+        (r"See S:\Gifts\Doe bequest. Snow.", "See . Snow."),
+        ("Master:smb://nas.local/photos/Doe family/a.tif; good", "Master:; good"),
+        ("path=/Volumes/Old Disk/scans", "path="),
+        (r"In %USERPROFILE%\Desktop\a.tif or ~/Pictures/b.jpg", "In or"),
+        (r"From scans\box 4\a.tif and scans/box4/b.tif", "From and"),
+        ("//nas/photos/box4", ""),
+        ("Mill / weir / lock, N/A, 35mm/6x6, c/o Doe", "Mill / weir / lock, N/A, 35mm/6x6, c/o Doe"),
+        (
+            "See www.example.org/a/b.jpg (http://x.example/c/d.tif)",
+            "See www.example.org/a/b.jpg (http://x.example/c/d.tif)",
+        ),
         ("file:///Volumes/Scans/a.tif", ""),
         ("https://example.org/home/a.jpg", "https://example.org/home/a.jpg"),
         ("Church and/or hall, 1/2/1920, BA 1977/195", "Church and/or hall, 1/2/1920, BA 1977/195"),

@@ -3,7 +3,8 @@
 import pytest
 import rdflib
 
-from veduta.publish.rdf import export_rdf
+from veduta import Disclosure
+from veduta.publish.exporting import export_graph
 from veduta.readers.dates.period import DateRange
 from veduta.store.database import Store
 from veduta.store.entities import EntityDraft, FactDraft, import_graph, list_entities, save_entities
@@ -36,7 +37,7 @@ def test_an_export_imports_back_to_the_same_entities_and_facts(store, add_photo,
     add_photo("p", save_entities(store, "a", drafts).ids[0], title="The gate")
     copy = Store(tmp_path / "copy")
 
-    path = export_rdf(store, tmp_path / name)
+    path = export_graph(store, tmp_path / name, Disclosure(private=True)).path
     import_graph(copy, path)
 
     def contents(library):
@@ -60,7 +61,7 @@ def test_an_export_holds_nothing_private(store, add_photo, tmp_path):
     add_photo("b", public, kind="file", position=(11.25, 22.25))
     add_photo("c", public, hidden, title="A patient", private=True)
 
-    path = export_rdf(store, tmp_path / "out")
+    path = export_graph(store, tmp_path / "out", Disclosure()).path
 
     text = path.read_text()
     assert all(each in text for each in ("The tower", "1890-01-01/1899-12-31", "42.5"))

@@ -26,7 +26,7 @@ Folder = Annotated[
     Path, typer.Option(metavar="DIR", help="Only an earlier export's files there are replaced.")
 ]
 Title = Annotated[str, typer.Option(help="The collection's name.")]
-Private = Annotated[bool, typer.Option("--include-private", help="Publish private photos too.")]
+Private = Annotated[bool, typer.Option("--include-private", help="Publish private photos and entities too.")]
 Positions = Annotated[
     bool, typer.Option("--include-camera-positions", help="Publish cameras' positions too.")
 ]
@@ -110,10 +110,17 @@ def csv(
 def rdf(
     context: typer.Context,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .ttl, .jsonld, .rdf or .nt.")],
+    private: Annotated[
+        bool,
+        typer.Option("--include-private", help="Write the whole graph, with private things and every fact."),
+    ] = False,
+    positions: Positions = False,
+    columns: Included = None,
     as_json: Json = False,
 ) -> None:
     """Write entities, facts and records as Turtle or JSON-LD."""
-    _report(library_of(context).export_rdf(out), as_json)
+    disclosure = Disclosure(private, positions, columns or ())
+    _report(library_of(context).export_rdf(out, disclosure=disclosure), as_json)
 
 
 @app.command()
@@ -133,10 +140,6 @@ def exhibition(
 
 
 def _report(exported: Exported, as_json: bool) -> None:
-    lines = [f"Exported {counted(exported.photos, 'photo')}: {exported.path}"]
-    if exported.private_photos:
-        lines.append(f"Private photos left out: {exported.private_photos:,}")
-    if exported.withheld_columns:
-        lines.append(f"Columns left out: {', '.join(exported.withheld_columns)}")
+    lines = [f"Exported {counted(exported.photos, 'photo')}: {exported.path}", *exported.held]
     emit(exported, as_json, lines)
     finish(exported.failed, any_done=True)

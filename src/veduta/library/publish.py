@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths
 from veduta.progress import Progress, silent
-from veduta.publish.options import MAP_TILES, TITLE, Disclosure, Site
+from veduta.publish.options import MAP_TILES, TITLE, Site
+from veduta.store.disclosure import Disclosure
 
 if TYPE_CHECKING:
     from veduta.promotion.taste.learning import StyleChange
@@ -60,11 +61,14 @@ class PublishMethods(Base):
 
         return export_csv(self.store, as_path(out), disclosure or Disclosure())
 
-    def export_rdf(self, out: AnyPath) -> Exported:
-        """Write entities, facts and records in the syntax that the extension names. A folder gets Turtle."""
+    def export_rdf(self, out: AnyPath, *, disclosure: Disclosure | None = None) -> Exported:
+        """Write entities, facts and records in the syntax that the extension names. A folder gets Turtle.
+
+        `Disclosure(private=True)` gives the whole graph, with the facts that no other export shows.
+        """
         from veduta.publish.exporting import export_graph
 
-        return export_graph(self.store, as_path(out))
+        return export_graph(self.store, as_path(out), disclosure or Disclosure())
 
     def draft_exhibition(self, subject: str, *, photos: int = 12, out: AnyPath | None = None) -> Drafted:
         """Draft Markdown on an entity or a theme, from public photos and facts alone.

@@ -52,8 +52,7 @@ def source_of(view: View, photo: Photo) -> Source:
 
 
 def version_source(photo: Photo, version: Version) -> Source:
-    mark = SourceType.ENHANCED if version.kind == "restored" else SourceType.ALTERED
-    return Source(version.id, version.path, version.path.stat().st_mtime_ns, photo, mark)
+    return Source(version.id, version.path, version.path.stat().st_mtime_ns, photo, version.mark)
 
 
 def copy_pictures(

@@ -1,13 +1,14 @@
 """The four exports."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from veduta.errors import VedutaError
 from veduta.progress import Progress
+from veduta.publish.held import reason_lines, withheld_columns
 from veduta.publish.iiif import base_address, write_iiif
-from veduta.publish.options import Disclosure, Site
+from veduta.publish.options import Site
 from veduta.publish.output import file_path, output_folder, replace_own_file
 from veduta.publish.site import write_site
 from veduta.publish.spreadsheet import catalogue_csv
@@ -15,6 +16,7 @@ from veduta.publish.view import View
 from veduta.readers.names import name_key
 from veduta.results import Failure
 from veduta.store.database import Store
+from veduta.store.disclosure import Disclosure
 from veduta.store.entities.records import all_relations
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,8 @@ class Exported:
     private_photos: int  # left out
     withheld_columns: list[str]  # left out: catalogue columns with no role, and the facts that came from such
     failed: list[Failure]
+    private_entities: int = 0  # left out
+    held: list[str] = field(default_factory=list)  # all that was left out and why, as lines to show
 
 
 def export_site(store: Store, out: Path, disclosure: Disclosure, site: Site, progress: Progress) -> Exported:
@@ -53,37 +57,59 @@ def export_csv(store: Store, out: Path, disclosure: Disclosure) -> Exported:
     view, path = _public_view(store, disclosure), file_path(out, "catalogue.csv")
     content, photos = catalogue_csv(view)
     replace_own_file(store, path, content)
-    return _exported(view, disclosure, path, photos, [])
+    return _exported(view, disclosure, path, photos, [], with_facts=False)
 
 
-def export_graph(store: Store, out: Path) -> Exported:
-    from veduta.publish.rdf import export_rdf
+def export_graph(store: Store, out: Path, disclosure: Disclosure) -> Exported:
+    """With private things goes every fact, so that the graph imports back whole."""
+    from veduta.publish.rdf import write_rdf
 
-    view, path = View(store, Disclosure()), export_rdf(store, out)
-    exported = _exported(view, Disclosure(), path, view.visible.counts()[0], [])
-    if view.entities and view.withheld:
-        log.warning("The graph has every fact, and so these too: %s.", ", ".join(sorted(view.withheld)))
-    return exported
+    view = View(store, disclosure, every_fact=disclosure.private)
+    _check_columns(view, disclosure)
+    return _exported(view, disclosure, write_rdf(view, out), view.visible.counts()[0], [])
 
 
 def _public_view(store: Store, disclosure: Disclosure) -> View:
     view = View(store, disclosure)
     if not view.visible.counts()[0]:
-        raise VedutaError("There is nothing to export: the library has no photo that is not private.")
-    known = sorted({*view.visible.extra_columns(), *all_relations(store)})
+        reasons = reason_lines(view.visible.private_reasons())
+        nothing = "There is nothing to export: the library has no photo that is not private."
+        raise VedutaError("\n".join([nothing, *reasons]))
+    _check_columns(view, disclosure)
+    return view
+
+
+def _check_columns(view: View, disclosure: Disclosure) -> None:
+    if not disclosure.columns:
+        return
+    known = sorted({*dict(view.visible.extra_columns()), *all_relations(view.store)})
     for column in disclosure.columns:
         if name_key(column) not in map(name_key, known):
             raise VedutaError(
                 f"The library has no column {column!r}. It has: {', '.join(known)[:500] or 'none'}."
             )
-    return view
 
 
-def _exported(view: View, disclosure: Disclosure, path: Path, photos: int, failed: list[Failure]) -> Exported:
-    _, private = view.visible.counts()
-    withheld = {
-        name_key(each): each
-        for each in (*view.withheld, *view.visible.extra_columns())
-        if not disclosure.names(each)
-    }
-    return Exported(path, photos, private, sorted(withheld.values(), key=str.casefold), failed)
+def _exported(
+    view: View,
+    disclosure: Disclosure,
+    path: Path,
+    photos: int,
+    failed: list[Failure],
+    with_facts: bool = True,
+) -> Exported:
+    assert view.gate
+    private, entities = view.visible.private_reasons(), view.gate.held.values()
+    whole, partly = withheld_columns(view.gate, disclosure, with_facts)
+    held = []
+    for what, reasons in (("photos", private), ("entities", list(entities))):
+        if reasons:
+            held += [f"Private {what} left out: {len(reasons):,}", *reason_lines(reasons)]
+    if whole:
+        held += [
+            f"Columns left out: {', '.join(whole)}",
+            "  They have no public role. --include-column adds one.",
+        ]
+    if partly:
+        held.append(f"Left out where they fill no field of a photo's record: {', '.join(partly)}")
+    return Exported(path, photos, len(private), whole, failed, len(entities), held)

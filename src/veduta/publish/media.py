@@ -103,7 +103,7 @@ class Media:
 
     def _reduced_version(self, name: str, side: int) -> Path:
         found = self.version(name)
-        return self._renditions.picture(found.photo_id, found.path, side)
+        return self._renditions.picture(found.photo_id, found.path, side, found.mark)
 
 
 def _present(file: Path | None) -> Path:

@@ -9,16 +9,13 @@ from uuid import NAMESPACE_URL, uuid5
 from rdflib import DCTERMS, OWL, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 
 from veduta.errors import VedutaError
-from veduta.publish.options import Disclosure
 from veduta.publish.output import file_path, replace_own_file
 from veduta.publish.view import View
 from veduta.readers.graphs.osm import OSM
 from veduta.readers.graphs.rdf.terms import OWN
-from veduta.store.database import Store
-from veduta.store.entities import Entity, list_entities
+from veduta.store.entities import Entity
 from veduta.store.entities.records import external_ids
 from veduta.store.photos import Photo
-from veduta.store.public import without_paths
 
 SCHEMA = Namespace("https://schema.org/")
 RELATION, CATEGORY, PHOTO = (Namespace(f"{OWN}{kind}:") for kind in ("relation", "category", "photo"))
@@ -29,39 +26,32 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _OSM_CREDIT = "Contains data © OpenStreetMap contributors, under the Open Database License."
 
 
-def export_rdf(store: Store, path: Path) -> Path:
-    """Write Turtle, JSON-LD, RDF/XML or N-Triples, as the extension says. A folder gets `graph.ttl`.
-
-    Private photos, cameras' positions, local paths and a catalogue's unmapped columns stay out.
-    """
+def write_rdf(view: View, path: Path) -> Path:
+    """Write Turtle, JSON-LD, RDF/XML or N-Triples, as the extension says. A folder gets `graph.ttl`."""
     path = file_path(path, "graph.ttl")
     syntax = _SYNTAX.get(path.suffix.lower())
     if not syntax:
         raise VedutaError(f"{path.name} must end in one of {', '.join(_SYNTAX)}.")
-    graph = _graph(store)
+    graph = _graph(view)
     context = {name: str(iri) for name, iri in graph.namespaces()} if syntax == "json-ld" else None
-    replace_own_file(store, path, graph.serialize(format=syntax, encoding="utf-8", context=context))
+    replace_own_file(view.store, path, graph.serialize(format=syntax, encoding="utf-8", context=context))
     return path
 
 
-def _graph(store: Store) -> Graph:
+def _graph(view: View) -> Graph:
     graph = Graph(bind_namespaces="core")
     for name, iri in _PREFIXES.items():
         graph.bind(name, iri)
-    view = View(store, Disclosure())
-    entities = list_entities(store)
-    public = view.photo_ids.keys() | {fact.object_id for entity in entities for fact in entity.facts}
-    # A name that only private photos carry is private too.
-    entities = [each for each in entities if each.id in public or each.facts or not each.photos]
+    entities = list(view.entities.values())
     iris = _iris(entities)
     for entity in entities:
         _add_entity(graph, entity, iris)
     for photo in view.photos():
         _add_photo(graph, photo)
     for entity_id, photo_ids in view.photo_ids.items():
-        for photo_id in photo_ids:
+        for photo_id in photo_ids if entity_id in iris else ():
             graph.add((PHOTO[photo_id], SCHEMA.about, iris[entity_id]))
-    for entity_id, other in external_ids(store):
+    for entity_id, other in external_ids(view.store):
         if entity_id in iris:
             graph.add((iris[entity_id], OWL.sameAs, URIRef(quote(other, safe="%/:#?=&~+@,;!$'()*"))))
             if other.startswith(OSM):
@@ -91,9 +81,8 @@ def _add_entity(graph: Graph, entity: Entity, iris: dict[int, URIRef]) -> None:
         graph.add((node, RDF.type, _define(graph, CATEGORY, entity.category, RDFS.Class)))
     _add_position(graph, node, entity.latitude, entity.longitude)
     for fact in entity.facts:
-        if text := without_paths(fact.object):
-            value = iris[fact.object_id] if fact.object_id else _literal(text)
-            graph.add((node, _define(graph, RELATION, fact.relation, RDF.Property), value))
+        value = iris[fact.object_id] if fact.object_id in iris else _literal(fact.object)
+        graph.add((node, _define(graph, RELATION, fact.relation, RDF.Property), value))
 
 
 def _add_photo(graph: Graph, photo: Photo) -> None:
@@ -113,6 +102,8 @@ def _add_photo(graph: Graph, photo: Photo) -> None:
     for predicate, text in said:
         if text:
             graph.add((node, predicate, _literal(text)))
+    for column, cell in photo.extra.items():
+        graph.add((node, _define(graph, RELATION, column, RDF.Property), _literal(cell)))
     _add_position(graph, node, photo.latitude, photo.longitude)
 
 

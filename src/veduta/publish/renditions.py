@@ -11,9 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from veduta.pictures import read_picture
+from veduta.pictures import Metadata, SourceType, read_picture, write_public
 from veduta.publish.tiles import write_tiles
 from veduta.store.database import Store
+from veduta.store.public import public_metadata
 
 KEPT = {"pictures": 500, "tiles": 12, "downloads": 6}
 
@@ -25,11 +26,15 @@ class Renditions:
         self._store = store
         self._tiling = threading.Lock()  # a large scan takes gigabytes, so one at a time
 
-    def picture(self, photo_id: str, path: Path, side: int) -> Path:
-        def make(folder: Path) -> None:
-            read_picture(path, side).image.save(folder / "picture.jpg", quality=90)
+    def picture(self, photo_id: str, path: Path, side: int, mark: SourceType | None = None) -> Path:
+        """People save these from the page, so each keeps its file's AI mark, or else gets `mark`."""
 
-        return self._cached(self._entry("pictures", photo_id, path, side), make) / "picture.jpg"
+        def make(folder: Path) -> None:
+            picture = read_picture(path, side)
+            kept = public_metadata(None, picture.metadata).source_type
+            write_public(picture.image, folder, "copy", Metadata(source_type=kept or mark), quality=90)
+
+        return self._cached(self._entry("pictures", photo_id, path, side, mark), make) / "copy.jpg"
 
     def tiles(self, photo_id: str, path: Path) -> Path:
         """A folder of tiles, with the picture's size in `size.json`."""
@@ -52,9 +57,9 @@ class Renditions:
 
         return self._cached(self._store.downloads / job_id, make) / f"{name}.zip"
 
-    def _entry(self, kind: str, photo_id: str, path: Path, side: int | None = None) -> Path:
+    def _entry(self, kind: str, photo_id: str, path: Path, *options: object) -> Path:
         status = path.stat()
-        edition = ascii((path, status.st_size, status.st_mtime_ns, side))
+        edition = ascii((path, status.st_size, status.st_mtime_ns, options))
         return self._store.cache / kind / f"{photo_id}.{hashlib.sha256(edition.encode()).hexdigest()[:16]}"
 
     def _cached(self, entry: Path, make: Callable[[Path], None]) -> Path:

@@ -94,7 +94,7 @@ def _write_copies(folder: Path, name: str, image: Image.Image, metadata: Metadat
 def _read_exhibitions(view: View, paths: Sequence[Path]) -> tuple[list[Exhibition], list[Failure]]:
     exhibitions = {path: read_exhibition(view, BELOW, path) for path in by_name(paths).values()}
     failed = [Failure(path, problem) for path, each in exhibitions.items() for problem in each.problems]
-    return list(exhibitions.values()), failed
+    return [each for each in exhibitions.values() if not each.is_held], failed
 
 
 def _front(view: View, photos: list[Photo], pictured: list[Any]) -> contents.Context:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from veduta.errors import NotFoundError, VedutaError
+from veduta.pictures import SourceType
 from veduta.publish.view import View
 from veduta.store.database import Store
 from veduta.store.derivatives import Derivative, list_derivatives, record_vote
@@ -25,6 +26,11 @@ class Version:
     kind: str
     path: Path
     details: dict[str, Any]
+
+    @property
+    def mark(self) -> SourceType:
+        """For a copy of a file that has lost its own."""
+        return SourceType.ENHANCED if self.kind == "restored" else SourceType.ALTERED
 
 
 def versions_shown(view: View, photo_id: str) -> list[Version]:

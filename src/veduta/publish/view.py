@@ -1,40 +1,35 @@
 """A library as one audience sees it: its keepers, who see everything, or the public."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
 
 from veduta.errors import NotFoundError
-from veduta.publish.options import Disclosure
-from veduta.publish.privacy import is_public, public_photo
 from veduta.store.audience import VisiblePhotos
 from veduta.store.database import Store
 from veduta.store.derivatives import restored_photo_ids
-from veduta.store.entities import Entity, Fact, list_entities
-from veduta.store.entities.records import catalogue_sources, entity_choices, entity_ids_shown
+from veduta.store.disclosure import Disclosure
+from veduta.store.entities import Entity, list_entities
+from veduta.store.entities.records import entity_choices, entity_ids_shown
+from veduta.store.gate import Gate
 from veduta.store.photos import Photo
-from veduta.store.public import without_paths
 
 
 class View:
     """Remembers what it has read, so make a new one for each page served or export run."""
 
-    def __init__(self, store: Store, disclosure: Disclosure | None) -> None:
-        """With no `disclosure`, it is the keepers' view."""
+    def __init__(self, store: Store, disclosure: Disclosure | None, *, every_fact: bool = False) -> None:
+        """With no `disclosure`, it is the keepers' view. Any other shows only what passes the gate."""
         self.store, self.disclosure = store, disclosure
-        self.visible = VisiblePhotos(
-            store,
-            private=not disclosure or disclosure.private,
-            camera_positions=not disclosure or disclosure.camera_positions,
+        self.gate = Gate(store, disclosure, every_fact=every_fact) if disclosure else None
+        self.visible = (
+            self.gate.visible if self.gate else VisiblePhotos(store, private=True, camera_positions=True)
         )
-        self.withheld: set[str] = set()  # relations of the facts that were held back
 
     def photos(self, ids: Iterable[str] | None = None) -> list[Photo]:
         """All, as added; or those of `ids` that this audience may see, in that order."""
-        photos = self.visible.records(ids)
-        return [public_photo(each, self.disclosure) for each in photos] if self.disclosure else photos
+        return self.gate.photos(ids) if self.gate else self.visible.records(ids)
 
     def photo(self, photo_id: str) -> Photo:
         for photo in self.photos([photo_id]):
@@ -70,42 +65,18 @@ class View:
     @cached_property
     def photo_ids(self) -> dict[int, list[str]]:
         """Each photographed entity's photos, as added."""
-        return self.visible.ids_by_entity()
+        return self.gate.photo_ids if self.gate else self.visible.ids_by_entity()
 
     @cached_property
     def entities(self) -> dict[int, Entity]:
         """By number, in the order of their names. A fact's source is a file's name, without its folder."""
-        entities = list_entities(self.store)
-        if self.disclosure:
-            entities = self._public(entities, self.disclosure)
+        entities = self.gate.entities if self.gate else list_entities(self.store)
         return {
             entity.id: replace(
                 entity, facts=[replace(fact, source=PurePath(fact.source).name) for fact in entity.facts]
             )
             for entity in entities
         }
-
-    def _public(self, entities: list[Entity], disclosure: Disclosure) -> list[Entity]:
-        catalogues = catalogue_sources(self.store)
-        # What only private photos show is private too.
-        hidden = {each.id for each in entities if each.photos and each.id not in self.photo_ids}
-        facts: dict[int, list[Fact]] = defaultdict(list)
-        for entity in (each for each in entities if each.id not in hidden):
-            for fact in entity.facts:
-                if fact.object in entity.other_names:
-                    continue
-                if not is_public(fact, disclosure, fact.source in catalogues):
-                    self.withheld.add(fact.relation)
-                elif text := without_paths(fact.object):
-                    target = None if fact.object_id in hidden else fact.object_id
-                    facts[entity.id].append(replace(fact, object=text, object_id=target))
-        # A bare name, such as a donor's, needs a public photo or fact to vouch for it.
-        vouched = {*self.photo_ids, *facts, *(fact.object_id for each in facts.values() for fact in each)}
-        return [
-            replace(each, facts=facts[each.id], photos=len(self.photo_ids.get(each.id, ())))
-            for each in entities
-            if each.id in vouched or (each.position and each.id not in hidden)
-        ]
 
 
 def title_of(photo: Photo) -> str:

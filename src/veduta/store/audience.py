@@ -1,4 +1,4 @@
-"""Queries over the photos that one audience may see. Pages and exports read photos through nothing else."""
+"""Queries over the photos that one audience may see. The public's are asked by the gate."""
 
 import json
 from collections import defaultdict
@@ -9,6 +9,7 @@ from veduta.store.database import Store
 from veduta.store.photos import Photo, select_photos
 
 _AMONG = "id IN (SELECT value FROM json_each(?))"
+_PRIVATE_ENTITIES = "SELECT id FROM entities WHERE private_reason NOT NULL"
 
 
 class DateGroup(NamedTuple):
@@ -34,7 +35,10 @@ class VisiblePhotos:
         self._store = store
         self._shown = "1" if private else "NOT private"
         self._position_shown = "1" if camera_positions else "position_source != 'file'"
-        self._links = f"photo_entities JOIN photos ON id = photo_id WHERE {self._shown}"
+        self._entity_shown = "1" if private else f"entity_id NOT IN ({_PRIVATE_ENTITIES})"
+        self._links = (
+            f"photo_entities JOIN photos ON id = photo_id WHERE {self._shown} AND {self._entity_shown}"
+        )
 
     def records(self, ids: Iterable[str] | None = None) -> list[Photo]:
         """All, as added; or those of `ids`, in that order. Each has every field, public or not."""
@@ -51,9 +55,26 @@ class VisiblePhotos:
         visible, total = self._store.db.execute(query).fetchone()
         return visible, total - visible
 
-    def extra_columns(self) -> list[str]:
-        """The headers of their catalogue columns that have no role."""
-        return self._column(f"SELECT DISTINCT key FROM photos, json_each(extra) WHERE {self._shown}")
+    def private_reasons(self) -> list[str]:
+        """Why each photo that is not visible is private."""
+        hidden = select_photos(self._store, f"WHERE NOT ({self._shown})")
+        return [getattr(photo, "private_reason", None) or "marked private" for photo in hidden]
+
+    def extra_columns(self) -> list[tuple[str, str | None]]:
+        """The headers of their cells that fill no field, each with any cells as short as `n.d.`."""
+        short = "CASE WHEN length(value) < 16 AND value NOT GLOB '*[0-9]*' THEN value END"
+        query = f"SELECT DISTINCT key, {short} FROM photos, json_each(extra) WHERE {self._shown}"
+        return [tuple(row) for row in self._store.db.execute(query)]
+
+    def private_entity_names(self) -> dict[str, set[str]]:
+        """By photo, the names of what it shows that this audience may not see."""
+        names = defaultdict(set)
+        for photo_id, name in self._store.db.execute(
+            "SELECT photo_id, name FROM entities JOIN photo_entities ON entity_id = id "
+            f"WHERE private_reason NOT NULL AND NOT ({self._entity_shown})"
+        ):
+            names[photo_id].add(name)
+        return dict(names)
 
     def ids_showing(self, entity_id: int) -> list[str]:
         """As added."""

@@ -4,24 +4,19 @@ import re
 from dataclasses import replace
 
 from veduta.pictures import Metadata, SourceType
+from veduta.store.paths import without_paths
 from veduta.store.photos import Photo
 
-_LOCAL_PATH = re.compile(
-    r"""(?<![^\s("'])(?:file:/|[A-Za-z]:[\\/]|\\\\\w|~/|/(?:home|Users|Volumes|mnt|media|tmp|srv|var)/)"""
-    r"""(?:[^\n"]{0,200}?\.[A-Za-z]\w{1,3}\b|\S*)|^/[^\s/]+/\S*$"""
-)
 _RIGHTS_LINK = re.compile(r"https?://(?:www\.)?(?:rightsstatements|creativecommons)\.org/\S+")
 
 
-def without_paths(text: str) -> str:
-    cut, count = _LOCAL_PATH.subn("", text)
-    return cut.strip() if count else text
-
-
 def words_without_paths(photo: Photo) -> Photo:
-    """Cataloguers note where a scan lies in any field that is to hand."""
+    date = photo.date
+    if date and (text := without_paths(date.text)) != date.text:
+        date = replace(date, text=text)
     return replace(
         photo,
+        date=date,
         identifier=_public(photo.identifier),
         title=_public(photo.title),
         description=_public(photo.description),

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from veduta.promotion.campaign.brand import Brand
-from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
-from veduta.promotion.campaign.wording import hashtag, is_gone_by, write_words
+from veduta.promotion.campaign.wording import author_of, hashtag, is_gone_by, write_words
 from veduta.readers.dates.period import DateRange
 from veduta.store.entities import Entity, Fact
 from veduta.store.public import rights_statement
+from veduta.store.reuse import allows_reuse, is_own, licence_of, may_reuse
 
 
 def photo(**fields):
@@ -30,7 +30,14 @@ def camera(*facts):
         "© Town archive, CC-BY-SA-3.0",
         "https://creativecommons.org/publicdomain/zero/1.0/",
         "CC0",
-        "Material has likely passed into public domain. Made available for educational purposes.",
+        "Material determined to be in Public Domain based on date of publication. Material made available by "
+        "the Town Library. For more information, please contact Town Library at desk@example.org.",
+        "Stadtarchiv Musterstadt; CC BY",
+        "Ann Doe / CC BY-SA 3.0 DE, via Wikimedia Commons",
+        "This work is licensed under a Creative Commons Attribution 4.0 International License.",
+        "CC BY 4.0 https://creativecommons.org/licenses/by/4.0/deed.de",
+        "public domain (NoC-US)",
+        "© Ann Doe, own work",
         "http://rightsstatements.org/vocab/NoC-US/1.0/",
         "No Copyright - United States",
         "Public domain. Photographer unknown. The library is not liable for any misuse.",
@@ -51,6 +58,21 @@ def test_rights_that_allow_promotion(statement):
         "CC BY-NC 4.0",
         "cc by–nd",
         "CC BY - NC",
+        "CCBY-NC",
+        "CC BY-NC4.0",
+        "CC BYNC",
+        "CC BY 4.0 NC",
+        "CC BY 4.0 (ND)",
+        "CC BY?",
+        "CC BY 4.0, press only",
+        "CC BY 4.0. Vain tutkimuskäyttöön",
+        "CC BY 4.0 商用利用不可",
+        "Permission Required; CC BY",
+        "Formerly CC BY",
+        "In copyright. CC0",
+        "No copyright information available",
+        "May be in the public domain; permission required",
+        "Material has likely passed into public domain.",
         "CC BY-SA-NC",
         "https://creativecommons.org/licenses/by-nc-sa/4.0/",
         "Creative Commons Attribution-NoDerivatives 4.0",
@@ -74,6 +96,11 @@ def test_a_statement_in_a_second_column_counts():
     assert not allows_reuse(
         rights_statement(photo(extra={"status": "http://rightsstatements.org/vocab/InC/1.0/"}))
     )
+
+
+def test_a_further_column_of_rights_must_agree():
+    assert may_reuse(photo(rights="CC BY", extra={"Credit line": "Town Archive", "Shelf": "ask Ann"}))
+    assert not may_reuse(photo(rights="CC BY", extra={"Rights statement": "non-commercial use"}))
 
 
 def test_own_holders_are_matched_in_whole_words():

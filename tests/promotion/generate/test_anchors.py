@@ -44,6 +44,18 @@ def test_a_description_works_and_one_that_names_an_entity_keeps_to_it(views):
     assert "d" not in names(choose_anchors(views, "a cup of coffee at the Summer Palace", 9))
 
 
+def test_rights_that_are_not_understood_refuse_a_photo_and_none_do_not(views):
+    views.db.execute("BEGIN")
+    try:
+        views.db.execute("UPDATE photos SET rights = 'CCBY-NC' WHERE path NOT LIKE '%cat.jpg'")
+        assert names(choose_anchors(views, "Summer Palace", 9)) == ["cat"]
+        views.db.execute("UPDATE photos SET rights = '© An agency'")
+        with pytest.raises(VedutaError, match=r"5 not cleared.*--from"):
+            choose_anchors(views, "Summer Palace", 1)
+    finally:
+        views.db.execute("ROLLBACK")
+
+
 def test_private_offline_and_refused_photos_are_passed_over_and_counted(views):
     views.db.execute("BEGIN")
     views.db.execute("UPDATE photos SET private = path LIKE '%good.jpg'")

@@ -19,8 +19,7 @@ from veduta.promotion.campaign.lighting import UNNOTICED, Relit, light_anchor
 from veduta.promotion.campaign.preview import write_preview
 from veduta.promotion.campaign.prints import is_old_print, is_postcard
 from veduta.promotion.campaign.results import Campaign, Post
-from veduta.promotion.campaign.rights import allows_reuse, author_of, is_own, licence_of
-from veduta.promotion.campaign.wording import Words, is_gone_by, write_words
+from veduta.promotion.campaign.wording import Words, author_of, is_gone_by, write_words
 from veduta.promotion.generate.anchors import choose_anchors
 from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.request import RADIUS, Request
@@ -31,8 +30,10 @@ from veduta.results import Failure
 from veduta.store.database import Store
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import Entity, entities_called, find_entity
+from veduta.store.gate import Gate
 from veduta.store.photos import Photo
 from veduta.store.public import public_metadata, rights_statement, words_without_paths
+from veduta.store.reuse import is_own, licence_of, may_reuse
 
 log = logging.getLogger(__name__)
 
@@ -68,10 +69,10 @@ def make_campaign(
         log.warning(film.NO_PYAV)
         with_film = False
     posts: list[Post] = []
-    failed, done = [], set()
+    failed, done, gate = [], set(), Gate(store)
     for name in track(names, "Making the campaign", progress):
         try:
-            entity = find_entity(store, name)
+            entity = gate.entity(find_entity(store, name))
             if entity.id in done:
                 continue
             done.add(entity.id)
@@ -118,7 +119,7 @@ def _design(
     refused = []
 
     def cleared(photo: Photo) -> bool:
-        if not (allowed := is_own(photo, brand.own) or allows_reuse(rights_statement(photo))):
+        if not (allowed := may_reuse(photo, brand.own)):
             refused.append(photo)
         return allowed
 

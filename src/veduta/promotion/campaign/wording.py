@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from veduta.promotion.campaign.brand import Brand
-from veduta.promotion.campaign.rights import author_of, licence_of
 from veduta.readers.names import name_key, phrases, without_brackets
 from veduta.store.entities import Entity
 from veduta.store.photos import Photo
-from veduta.store.public import rights_statement, without_paths
+from veduta.store.public import rights_statement
+from veduta.store.reuse import allows_reuse, licence_of, spoken_names
 
-# The facts that are fit for the public, each as phrases for the relations that state it, best first.
-# Any other (a valuation, a keeper's note, a telephone number) is never printed.
+# The facts that a campaign prints, each as phrases for the relations that state it, best first.
 _BEGINNINGS = {
     "Built in {}": "built, year built, date built, built in, construction date, baujahr, erbaut",
     "Completed in {}": "completed, year completed, completion date",
@@ -28,6 +27,7 @@ _MAKERS["By {}"] = "artist, artist name, sculptor"
 _ENDINGS = {"Stood until {}": "year gone, demolished, year demolished, razed, destroyed"}
 _DESCRIPTIONS = "summary, description, abstract, beschreibung"
 
+_SHORT_NOTICE = 60
 _VAGUE = {
     "building",
     "structure",
@@ -137,6 +137,14 @@ def is_gone_by(entity: Entity, photo: Photo) -> bool:
     return bool(years and photo.date and (photo.date.earliest or "")[:4] > max(years))
 
 
+def author_of(photo: Photo) -> str | None:
+    """The creator as a credit line has it; failing that, a short copyright notice."""
+    if photo.creator:
+        return spoken_names(photo.creator)
+    notice = photo.rights or ""
+    return notice if len(notice) <= _SHORT_NOTICE and not allows_reuse(notice) else None
+
+
 def hashtag(text: str) -> str | None:
     """Punctuation would end a hashtag. Capitals, as in #StMarysChurch, let a screen reader say it."""
     parts = re.split(r"[\s!-/:-@\[-`{-~–—·、。]+", re.sub("['’]", "", text).replace("&", " and "))
@@ -155,7 +163,7 @@ def _mentions(text: str, part: str | None) -> bool:
 
 def _values(entity: Entity, relations: str) -> list[str]:
     keys = {name_key(relation) for relation in relations.split(", ")}
-    values = (without_paths(fact.object).strip() for fact in entity.facts if name_key(fact.relation) in keys)
+    values = (fact.object.strip() for fact in entity.facts if name_key(fact.relation) in keys)
     return list({name_key(value): value for value in values if value and "://" not in value}.values())
 
 

@@ -23,6 +23,7 @@ from veduta.store.conditions import Condition, showing, suggested_for
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
 from veduta.store.entities import Entity, entities_named_in, find_entity
+from veduta.store.gate import REFUSALS, RIGHTS_ADVICE, refusal
 from veduta.store.listing import photos_where
 from veduta.store.photos import Photo, get_photos, photo_with
 from veduta.vision.colour import luma, to_tensor
@@ -59,7 +60,8 @@ def choose_anchors(
 ) -> Anchors:
     """Sharp, well exposed, typical and varied photos of a subject, suited to the style and the prompt.
 
-    Private, offline, replaced and generated photos are never chosen, nor any that `accept` refuses.
+    Private, offline, replaced and generated photos are never chosen, nor any whose rights forbid it.
+    `accept` replaces that check of the rights.
     """
     entity, ids, ranked = _candidates(store, subject)
     photos = _usable(get_photos(store, ids), subject, accept)
@@ -128,16 +130,11 @@ def _ids(store: Store, condition: Condition) -> list[str]:
 
 
 def _usable(photos: list[Photo], subject: str, accept: Callable[[Photo], bool] | None) -> list[Photo]:
-    refusals: dict[str, Callable[[Photo], bool]] = {
-        "private": lambda photo: photo.private,
-        "generated": lambda photo: photo.generated,
-        "offline": lambda photo: photo.offline,
-        "not cleared for this use": lambda photo: accept is not None and not accept(photo),
-    }
-    reasons = [next((name for name, test in refusals.items() if test(photo)), None) for photo in photos]
+    reasons = [refusal(photo, accept) for photo in photos]
     if None not in reasons:
-        counts = ", ".join(f"{reasons.count(name)} {name}" for name in refusals if name in reasons)
-        raise VedutaError(f"No photo of {subject!r} can be used: {counts}.")
+        counts = ", ".join(f"{reasons.count(name)} {name}" for name in REFUSALS if name in reasons)
+        advice = f" {RIGHTS_ADVICE}" if REFUSALS[-1] in reasons and not accept else ""
+        raise VedutaError(f"No photo of {subject!r} can be used: {counts}.{advice}")
     return [photo for photo, reason in zip(photos, reasons, strict=True) if reason is None]
 
 

@@ -22,7 +22,7 @@ def draft(view: View, subject: str, most: int) -> tuple[str, str]:
     if subject.startswith("#") or entities_called(view.store, subject):
         entity = view.entities.get(find_entity(view.store, subject).id)
         if not (entity and entity.photos):
-            raise VedutaError(f"The library has no public photo of {subject!r}.")
+            raise VedutaError(f"The library has no public photo of {subject!r}, or it is private.")
         return entity.name, "\n\n".join(_on_entity(view, entity, most)) + "\n"
     from veduta.heritage.search.by_text import search_text
 

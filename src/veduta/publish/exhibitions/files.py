@@ -9,9 +9,9 @@ from veduta.pictures import new_file
 from veduta.publish.exhibitions.drafting import draft
 from veduta.publish.exhibitions.reading import MAX_BYTES, name_of
 from veduta.publish.links import slug
-from veduta.publish.options import Disclosure
 from veduta.publish.view import View
 from veduta.store.database import Store
+from veduta.store.disclosure import Disclosure
 
 
 @dataclass(frozen=True)

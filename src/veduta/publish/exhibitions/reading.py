@@ -1,6 +1,7 @@
 """From Markdown to sections of text, photos and entities.
 
 `![caption](PHOTO)` shows a photo, and `[[Name]]` or `[[Name|words]]` links to an entity. HTML stays text.
+The file may be older than what the library now keeps private, so for the public each part passes the gate.
 """
 
 import logging
@@ -21,12 +22,14 @@ from veduta.publish.links import Links, slug
 from veduta.publish.pages.covers import entity_cover
 from veduta.publish.view import View
 from veduta.store.entities import Entity, find_entity
+from veduta.store.paths import without_paths
 from veduta.store.photos import Photo, find_photo
 
 log = logging.getLogger(__name__)
 
 MAX_BYTES = 500_000
 _NAMED = re.compile(r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\]")
+_EMPTY_ITEM = re.compile(r"<li>\s*(?:<p></p>\s*)?</li>\n?")
 _SPACED_FILE = re.compile(r"(!\[[^\]\n]*\])\(([^()<>\"\n]* [^()<>\"\n]*(?:\(\d+\)[^()\n]*)?)\)")
 
 
@@ -52,6 +55,7 @@ class Exhibition:
     title: str
     sections: list[Section]
     problems: list[str]  # photos and entities that were named and not found
+    is_held: bool = False  # its subject is private, and none of it may be published
 
     @property
     def photos(self) -> list[Photo]:
@@ -90,29 +94,80 @@ class _Reader:
         self.markdown.inline.ruler.before("link", "entity", _entity_rule)
         self.problems: list[str] = []
         self.line = 0
+        self.left_out = 0  # photos and passages that are private
+        self.private_photos = 0
 
     def read(self) -> Exhibition:
         title, sections = None, [Section(None)]
+        emptied, is_held, in_held_section = set(), self.is_held(self.path.stem.replace("-", " ")), False
         # People write file names with spaces as they are; Markdown wants them in angle brackets.
         text = _SPACED_FILE.sub(r"\1(<\2>)", read_text(self.path))
         # Where # is typed with the Option key, the space after it often comes out as a no-break one.
         for tokens in _top_level(self.markdown.parse(text.replace("#\xa0", "# "))):
+            before, is_heading = self.left_out, tokens[0].tag in ("h1", "h2")
             blocks = self.blocks(tokens)
-            if tokens[0].tag in ("h1", "h2"):
+            if is_heading:
                 heading = _words(tokens[1].children or [])
+                in_held_section = tokens[1].hidden
                 if tokens[0].tag == "h1" and title is None:
-                    title = heading
+                    title, is_held = heading, is_held or in_held_section
                 else:
                     sections.append(Section(heading))
                 blocks = [block for block in blocks if not block.html]
-            sections[-1].blocks.extend(blocks)
-        return Exhibition(name_of(self.path), title or self.path.stem, sections, self.problems)
+            if self.left_out > before:
+                emptied.add(len(sections) - 1)
+            if not in_held_section:
+                sections[-1].blocks.extend(blocks)
+        kept = [
+            each for index, each in enumerate(sections) if each.blocks or index not in emptied or not index
+        ]
+        exhibition = Exhibition(name_of(self.path), title or self.path.stem, kept, self.problems)
+        exhibition.is_held = is_held or bool(self.private_photos and not exhibition.photos)
+        if exhibition.is_held:
+            log.warning("%s: its subject or all its photos are private, so it was left out.", self.path.name)
+        return exhibition
+
+    def is_held(self, text: str) -> bool:
+        gate = self.view.gate
+        return bool(gate and (gate.names_held(text) or gate.repeats_held(text)))
+
+    def passes(self, inline: Token) -> bool:
+        """Whether a paragraph, item or heading may be shown. For the public, it loses its local paths."""
+        if not (gate := self.view.gate):
+            return True
+        children = [child for child in inline.children or [] if child.type != "image"]
+        linked = (find for child in children if child.type == "entity" for find in self.ids(child.info))
+        said = [_words(children), *(child.info for child in children if child.type == "entity")]
+        said += [unquote(str(child.attrs["href"])) for child in children if child.type == "link_open"]
+        if any(map(self.is_held, said)) or any(each in gate.held for each in linked):
+            self.leave_out("the passage speaks of something private")
+            return False
+        for child in children:
+            child.content = _without_paths(child.content)
+            if child.type == "link_open" and not without_paths(unquote(str(child.attrs["href"]))):
+                child.attrs = {}
+        return True
+
+    def ids(self, name: str) -> list[int]:
+        try:
+            return [find_entity(self.view.store, name).id]
+        except VedutaError:
+            return []
+
+    def leave_out(self, why: str) -> None:
+        self.left_out += 1
+        log.warning("%s, line %d: %s, and was left out.", self.path.name, self.line, why)
 
     def blocks(self, tokens: list[Token]) -> list[Block]:
         """One paragraph, list or the like, followed by the photos that stood in it."""
         figures = []
+        for code in (token for token in tokens if token.type in ("fence", "code_block") and self.view.gate):
+            code.content = "" if self.is_held(code.content) else without_paths(code.content)
         for inline in (token for token in tokens if token.children):
             self.line = (inline.map or tokens[0].map or [0])[0] + 1
+            if not self.passes(inline):
+                inline.hidden = True
+                inline.children = [child for child in inline.children or [] if child.type == "image"]
             children = inline.children or []
             if tokens[0].tag == "p" and [child.type for child in children] == ["entity"]:
                 entity = self.entity(children[0].info)
@@ -123,7 +178,7 @@ class _Reader:
             inline.children = [
                 each for child in children if child.type != "image" for each in self.linked(child)
             ]
-        html = Markup(self.markdown.renderer.render(tokens, self.markdown.options, {}))
+        html = Markup(_EMPTY_ITEM.sub("", self.markdown.renderer.render(tokens, self.markdown.options, {})))
         return [Block(html), *figures] if html.striptags() else figures
 
     def figure(self, image: Token) -> list[Block]:
@@ -134,8 +189,12 @@ class _Reader:
             return []
         photos = self.view.photos([found.id])
         if not photos:
-            log.warning("%s, line %d: the photo is private, and was left out.", self.path.name, self.line)
-        return [Block(photo=photo, caption=_words(image.children or [])) for photo in photos]
+            self.private_photos += 1
+            self.leave_out("the photo is private")
+        caption = _words(image.children or [])
+        if self.view.gate:
+            caption = "" if self.is_held(caption) else without_paths(caption)
+        return [Block(photo=photo, caption=caption) for photo in photos]
 
     def entity(self, name: str) -> Entity | None:
         try:
@@ -179,7 +238,13 @@ def _top_level(tokens: list[Token]) -> Iterator[list[Token]]:
             start = index + 1
 
 
+def _without_paths(text: str) -> str:
+    """With the spaces that set it off from a link or an emphasis."""
+    return text.replace(text.strip(), without_paths(text.strip()))
+
+
 def _words(tokens: list[Token]) -> str:
     return "".join(
-        token.content or (token.info if token.type == "entity" else "") for token in tokens
+        token.content or (token.info if token.type == "entity" else " " * ("break" in token.type))
+        for token in tokens
     ).strip()
