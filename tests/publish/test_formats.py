@@ -60,7 +60,7 @@ def test_the_graph_imports_back_to_the_same_facts(veduta, archive, tmp_path, nam
             (each.position, each.category, {(f.relation, f.object) for f in each.facts}) for each in places
         ]
 
-    assert veduta("export", "rdf", "--out", tmp_path / name).code == 0
+    assert veduta("export", "rdf", "--out", tmp_path / name, "--include-private").code == 0
 
     with Library(tmp_path / "fresh") as fresh:
         fresh.add(graph=tmp_path / name)

@@ -17,7 +17,7 @@ from veduta.pictures import (
 )
 from veduta.progress import Progress
 from veduta.publish.output import Output
-from veduta.publish.versions import Version
+from veduta.publish.versions import Version, mark_of
 from veduta.publish.view import View
 from veduta.results import Failure
 from veduta.store.photos import Photo, original_of
@@ -52,7 +52,7 @@ def source_of(view: View, photo: Photo) -> Source:
 
 
 def version_source(photo: Photo, version: Version) -> Source:
-    return Source(version.id, version.path, version.path.stat().st_mtime_ns, photo, version.mark)
+    return Source(version.id, version.path, version.path.stat().st_mtime_ns, photo, mark_of(version))
 
 
 def copy_pictures(

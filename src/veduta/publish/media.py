@@ -14,7 +14,7 @@ from veduta.publish.output import exported_files
 from veduta.publish.renditions import Renditions
 from veduta.publish.site import PICTURE_SIDE, THUMBNAIL_SIDE
 from veduta.publish.tiles import Size, image_information
-from veduta.publish.versions import Version, find_version, newest_generated
+from veduta.publish.versions import Version, find_version, mark_of, newest_generated
 from veduta.publish.view import View
 from veduta.store.database import Store
 from veduta.store.photos import Photo
@@ -103,7 +103,7 @@ class Media:
 
     def _reduced_version(self, name: str, side: int) -> Path:
         found = self.version(name)
-        return self._renditions.picture(found.photo_id, found.path, side, found.mark)
+        return self._renditions.picture(found.photo_id, found.path, side, mark_of(found))
 
 
 def _present(file: Path | None) -> Path:

@@ -27,10 +27,10 @@ class Version:
     path: Path
     details: dict[str, Any]
 
-    @property
-    def mark(self) -> SourceType:
-        """For a copy of a file that has lost its own."""
-        return SourceType.ENHANCED if self.kind == "restored" else SourceType.ALTERED
+
+def mark_of(version: Version) -> SourceType:
+    """For a copy of a file that has lost its own."""
+    return SourceType.ENHANCED if version.kind == "restored" else SourceType.ALTERED
 
 
 def versions_shown(view: View, photo_id: str) -> list[Version]:
