@@ -5,6 +5,7 @@ from .collect.backup import Backup as Backup
 from .collect.doctor import Checkup as Checkup
 from .collect.uploads import Uploads as Uploads
 from .errors import ModelError as ModelError
+from .errors import NameTakenError as NameTakenError
 from .errors import NotFoundError as NotFoundError
 from .errors import VedutaError as VedutaError
 from .heritage.describe.answers import Answer as Answer
@@ -42,12 +43,12 @@ from .results import Failure as Failure
 from .store.database import UnavailableError as UnavailableError
 from .store.derivatives import Derivative as Derivative
 from .store.disclosure import Disclosure as Disclosure
-from .store.edits.history import Change as Change
 from .store.edits.request import Edit as Edit
 from .store.entities.importing import GraphReport as GraphReport
 from .store.entities.records import Entity as Entity
 from .store.entities.records import Fact as Fact
 from .store.filters import Filters as Filters
+from .store.history import Change as Change
 from .store.importing.report import CatalogueReport as CatalogueReport
 from .store.importing.report import UnmatchedRow as UnmatchedRow
 from .store.photos import Photo as Photo

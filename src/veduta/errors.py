@@ -11,3 +11,7 @@ class NotFoundError(VedutaError):
 
 class ModelError(VedutaError):
     """A pretrained model cannot be had. It stops a whole batch, since every input would fail alike."""
+
+
+class NameTakenError(VedutaError):
+    """Something new would replace its namesake, and that was not asked for."""

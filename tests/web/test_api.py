@@ -119,7 +119,7 @@ def test_an_upload_stays_in_its_folder_and_overwrites_nothing(client, archive):
         for name in ("..%2F..%2Flibrary.db", "box/图书馆.jpg", "box/图书馆.jpg", "<b>.jpg")
     ]
 
-    assert names == ["library.db", "box/图书馆.jpg", "box/again/图书馆.jpg", "-b-.jpg"]
+    assert names == ["library.db", "box/图书馆.jpg", "box/again/图书馆.jpg", "<b>.jpg"]
     assert archive.count() == 8
 
 

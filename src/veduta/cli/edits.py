@@ -10,18 +10,18 @@ import typer
 
 from veduta import Edit
 from veduta.cli.catalogue_report import column_lines, problem_lines
-from veduta.cli.options import Columns, EntityColumn, parse_columns
-from veduta.cli.output import Json, emit, finish, library_of
+from veduta.cli.options import Columns, EntityColumn, EntityName, Yes, parse_columns
+from veduta.cli.output import Json, can_ask, confirm, emit, finish, library_of
+from veduta.text import counted
 
 if TYPE_CHECKING:
-    from veduta import Inspection
+    from veduta import Entity, Inspection
 
 app = typer.Typer()
 
 _ROWS_SHOWN = 10
 
 Text = Annotated[str | None, typer.Option(metavar="TEXT")]
-EntityName = Annotated[str, typer.Argument(help="An entity's name, or its number as '#12'.")]
 
 
 @app.command()
@@ -52,6 +52,7 @@ def _inspection_lines(found: Inspection) -> Iterator[str]:
             date,
             position,
             "; ".join(record.entities),
+            "private" if record.private else None,
         )
         yield f"  {record.row:>4}  {' | '.join(filter(None, parts))}"
     if len(found.records) > _ROWS_SHOWN:
@@ -140,20 +141,41 @@ def merge(
     context: typer.Context,
     entity: EntityName,
     into: Annotated[str, typer.Argument(help="The entity that is kept.")],
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Make two entities one."""
-    kept = library_of(context).merge_entities(entity, into)
+    """Make two entities one. The second stays."""
+    library = library_of(context)
+    if can_ask() and not yes:
+        goes, stays = (library.entity(each, guess=False) for each in (entity, into))
+        confirm(
+            f"{_described(stays)} stays, and takes the photos, names and facts of {_described(goes)}. Merge?"
+        )
+    kept = library.merge_entities(entity, into)
     emit(kept, as_json, [f"Merged {entity} into {kept.name}. Photos of it: {kept.photos}."])
+
+
+def _described(entity: Entity) -> str:
+    return f"{entity.name} (#{entity.id}, {counted(entity.photos, 'photo')})"
 
 
 @app.command()
 def history(
     context: typer.Context,
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many changes to list.")] = 20,
+    clear: Annotated[
+        bool,
+        typer.Option("--clear", help="Forget them all, and what was removed. Nothing can be undone then."),
+    ] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """List edits, renames and merges, newest first."""
+    """List the changes that can be undone, newest first."""
+    if clear:
+        if can_ask() and not yes:
+            confirm("No change made so far could be undone afterwards. Clear the history?")
+        emit([], as_json, [f"Forgot {counted(library_of(context).clear_history(), 'change')}."])
+        return
     changes = library_of(context).history(limit)
     lines = [
         f"{each.number:>4}  {each.time}  {each.summary}{' (undone)' if each.undone else ''}"
@@ -168,6 +190,6 @@ def undo(
     number: Annotated[int | None, typer.Argument(help="From `history`. Default: the latest change.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Take back an edit, a rename or a merge."""
+    """Take back a change, such as an edit, an import or a removal."""
     change = library_of(context).undo(number)
     emit(change, as_json, [f"Undone: {change.summary}"])

@@ -14,6 +14,7 @@ Ray = Annotated[
 EntityColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="The column that names what a photo shows.")
 ]
+EntityName = Annotated[str, typer.Argument(help="An entity's name, or its number as '#12'.")]
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="ROLE=HEADER", help="Correct how a column is read.")
 ]
@@ -22,6 +23,7 @@ NoTiles = Annotated[bool, typer.Option("--no-map-tiles", help="Load nothing at a
 Certificate = Annotated[
     Path | None, typer.Option(metavar="PEM", help="Sign the results with a C2PA manifest.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first. Only a terminal is ever asked.")]
 
 
 def parse_columns(pairs: list[str] | None) -> dict[str, str]:

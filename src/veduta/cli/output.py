@@ -38,6 +38,17 @@ def say(message: str) -> None:
     print(_printable(message), file=sys.stderr)
 
 
+def can_ask() -> bool:
+    """Whether a person is there to answer. A script is never asked."""
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str) -> None:
+    if not typer.confirm(_printable(question), err=True):
+        say("Nothing was changed.")
+        raise typer.Exit(2)
+
+
 def finish(failed: Sequence[Failure], any_done: bool) -> None:
     """Name each input that failed, and exit with 1 if others were done, else 2."""
     for failure in failed:

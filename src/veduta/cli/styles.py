@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from veduta.cli.output import Json, emit, finish, library_of, progress_bar
+from veduta import NameTakenError
+from veduta.cli.options import Yes
+from veduta.cli.output import Json, can_ask, confirm, emit, finish, library_of, progress_bar
 from veduta.text import counted
 
 if TYPE_CHECKING:
@@ -31,11 +33,20 @@ def add(
     text: Annotated[
         str | None, typer.Option(metavar="WORDS", help='The look in words, such as "warm, bright, airy".')
     ] = None,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Learn a style from photos, words or both. It replaces a style of the same name."""
-    with progress_bar() as progress:
-        change = library_of(context).add_style(name, pictures or [], text, progress)
+
+    def learn(replace: bool) -> "StyleChange":
+        with progress_bar() as progress:
+            return library_of(context).add_style(name, pictures or [], text, progress, replace=replace)
+
+    try:
+        change = learn(replace=yes or not can_ask())
+    except NameTakenError:
+        confirm(f"Replace the style {name}?")
+        change = learn(replace=True)
     _report(change, as_json)
 
 

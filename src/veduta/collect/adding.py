@@ -1,6 +1,6 @@
 """`add`: pictures, and the catalogues, graphs and maps that describe them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +11,20 @@ from veduta.heritage.recognise.suggestions import suggest
 from veduta.pictures import find_pictures
 from veduta.pretrained.encoders import embed_texts
 from veduta.progress import Progress
+from veduta.readers.drafts import Reading
 from veduta.results import Failure
+from veduta.store.arrivals import check_arrivals, number_before_arrivals
 from veduta.store.database import Store
 from veduta.store.embeddings import switch_model
 from veduta.store.entities import GraphReport, import_graph
-from veduta.store.importing import CatalogueReport, import_catalogue, link_waiting_rows, read_catalogue
+from veduta.store.history import recording
+from veduta.store.importing import (
+    CatalogueReport,
+    announce_closed_rows,
+    drop_announced,
+    import_catalogues,
+    read_for_library,
+)
 
 
 @dataclass(frozen=True)
@@ -45,31 +54,44 @@ def add(
     if (entity_column or columns) and not metadata:
         raise VedutaError("--entity-column and --column describe a spreadsheet: name it with --metadata.")
     # Read first, so that a mistake in a spreadsheet is not found after an hour of embedding.
-    catalogues = [read_catalogue(file, entity_column=entity_column, columns=columns) for file in metadata]
+    catalogues = [
+        read_for_library(store, file, entity_column=entity_column, columns=columns) for file in metadata
+    ]
     found = find_pictures(pictures)
     if not (store.exists or found.results or metadata or graphs or model):
         return Added(0, 0, 0, found.failed, [], [])
     store.create()
+    announced = announce_closed_rows(store, catalogues) if found.results or model else []
+    failed = list(found.failed)
+    readings = list(_read_graphs(graphs, failed))
     if model and model != store.model:
         _change_model(store, model, progress)
 
-    failed, imported = list(found.failed), []
-    for file in graphs:
-        try:
-            imported.append(import_graph(store, file))
-        except VedutaError as error:
-            failed.append(Failure(file, str(error)))
-
     scanned = scan(store, found.results, pictures, ray, progress)
-    reports = [import_catalogue(store, each, added=pictures, progress=progress) for each in catalogues]
-    # Last, or an older catalogue's waiting row could take this delivery's IMG_0001.jpg.
-    described = link_waiting_rows(store)
+    with store.transaction():
+        drop_announced(store, announced)
+        with recording(store) as change:
+            change.newest_photo = number_before_arrivals(store)
+            imported = [import_graph(store, file, reading) for file, reading in readings]
+            reports = import_catalogues(store, catalogues, pictures, progress)
+        # Last, or an older catalogue's waiting row could take this delivery's IMG_0001.jpg.
+        described = check_arrivals(store)
     updated = scanned.updated.union(described, *(report.changed for report in reports)) - scanned.added
     if fresh := scanned.added | scanned.updated:
         suggest(store, sorted(fresh), progress=progress)
         update_index(store)
     unchanged = len(scanned.seen) - len((scanned.added | updated).intersection(scanned.seen))
     return Added(len(scanned.added), len(updated), unchanged, failed + scanned.failed, reports, imported)
+
+
+def _read_graphs(files: Sequence[Path], failed: list[Failure]) -> Iterator[tuple[Path, Reading]]:
+    for file in files:
+        from veduta.readers.graphs.reading import read_knowledge
+
+        try:
+            yield file, read_knowledge(file)
+        except VedutaError as error:
+            failed.append(Failure(file, str(error)))
 
 
 def _change_model(store: Store, model: str, progress: Progress) -> None:

@@ -13,8 +13,9 @@ from veduta.pictures import cause_of, checksum, find_sidecar
 from veduta.pretrained.encoders import BATCH
 from veduta.progress import Progress
 from veduta.results import Failure
+from veduta.store.arrivals import has_anything_closed, note_arrival
 from veduta.store.database import Store
-from veduta.store.files import FileState, locate, record_file, unchanged_photo_at
+from veduta.store.files import FileState, locate, photo_at, record_file, unchanged_photo_at
 from veduta.store.photos import photo_with, photos_under
 from veduta.workers import in_batches, run_batches
 
@@ -44,6 +45,7 @@ def scan(
             path.resolve() if path.is_symlink() else real_folder(path.parent) / path.name for path in chunk
         ]
         copies = _unknown(store, list(_changed(store, paths, result)), result)
+        hold = bool(copies) and has_anything_closed(store)
         for readings in run_batches(read, in_batches(list(copies), BATCH), ray=ray, threads=READERS):
             with store.transaction():
                 for reading in readings:
@@ -51,7 +53,7 @@ def scan(
                     if isinstance(reading, Failure):
                         result.failed += [Failure(each.path, reading.reason) for each in same]
                         continue
-                    photo_id, is_new = store_photo(store, first, reading, model)
+                    photo_id, is_new = store_photo(store, first, reading, model, hold)
                     (result.added if is_new else result.updated).add(photo_id)
                     result.seen += [photo_id] * len(same)
                     for other in others:
@@ -85,6 +87,8 @@ def _unknown(store: Store, files: list[FileState], result: Scan) -> dict[Path, l
         with store.transaction():
             for file in files:
                 if photo_id := photo_with(store, file.checksum):
+                    if photo_at(store, file.path) != photo_id:
+                        note_arrival(store, photo_id)
                     record_file(store, photo_id, file)
                     result.seen.append(photo_id)
                     if find_sidecar(file.path) and reread_metadata(store, photo_id, file.path):

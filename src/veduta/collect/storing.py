@@ -10,22 +10,28 @@ from veduta.heritage.model.encoding import EncodedPhoto
 from veduta.heritage.model.features import cache_features
 from veduta.pictures import Metadata, PictureError, read_metadata
 from veduta.pretrained.names import DINO_MODEL
+from veduta.readers.access import rights_close
 from veduta.readers.dates import parse_date
 from veduta.readers.dates.period import DateRange
+from veduta.store.arrivals import note_arrival
 from veduta.store.database import Store
-from veduta.store.descriptions import describe, is_described_by_people, refresh
+from veduta.store.derivatives import follow_derivative
+from veduta.store.descriptions import closed_by_file, describe, is_described_by_people, refresh
 from veduta.store.embeddings import load_embeddings, save_embeddings
-from veduta.store.files import FileState, files_of, holds_private_photo, photo_at, record_file
+from veduta.store.files import FileState, files_of, photo_at, record_file
+from veduta.store.history import latest_number
+from veduta.store.lookalikes import SAME_PICTURE
 from veduta.store.photo_writes import PictureColumns, insert_photo, replace_picture
-from veduta.store.photos import photo_with
+from veduta.store.photos import get_photos, photo_with
+from veduta.store.privacy import HELD, keep_closed
 
 log = logging.getLogger(__name__)
 
-SAME_PICTURE = 0.95  # cosine of DINOv2 summaries
 
-
-def store_photo(store: Store, file: FileState, reading: EncodedPhoto, model: str) -> tuple[str, bool]:
-    """Returns the photo's id, and whether it is new."""
+def store_photo(
+    store: Store, file: FileState, reading: EncodedPhoto, model: str, hold: bool
+) -> tuple[str, bool]:
+    """Returns the photo's id, and whether it is new. With `hold`, a new one is private for now."""
     picture = reading.picture
     columns = PictureColumns(
         checksum=file.checksum,
@@ -46,13 +52,14 @@ def store_photo(store: Store, file: FileState, reading: EncodedPhoto, model: str
         else:
             photo_id = insert_photo(store, columns)
             _stay_private(store, photo_id, file.path)
+        note_arrival(store, photo_id, hold and not earlier)
+        follow_derivative(store, file.path, file.checksum)
         record_file(store, photo_id, file)
         save_embeddings(store, model, [photo_id], reading.embedding[None])
         save_embeddings(store, DINO_MODEL, [photo_id], reading.descriptor[None])
-        describe(store, photo_id, "file", "", embedded_fields(picture.metadata))
-        refresh(store, [photo_id])
         # Before the commit: a crash may leave a stray file, but never a photo without its thumbnail.
         save_thumbnail(store, photo_id, reading.thumbnail)
+        _describe_file(store, photo_id, embedded_fields(picture.metadata))
         cache_features(store, photo_id, reading.features)
     return photo_id, not earlier
 
@@ -63,8 +70,15 @@ def reread_metadata(store: Store, photo_id: str, path: Path) -> bool:
         fields = embedded_fields(read_metadata(path))
     except PictureError:  # gone since its checksum was taken
         return False
-    if changed := describe(store, photo_id, "file", "", fields):
-        refresh(store, [photo_id])
+    return _describe_file(store, photo_id, fields)
+
+
+def _describe_file(store: Store, photo_id: str, fields: dict[str, Any]) -> bool:
+    """A file that once said that it may not be published does not open by ceasing to say so."""
+    if closed := closed_by_file(store, photo_id):
+        fields = closed | fields
+    changed = describe(store, photo_id, "file", "", fields)
+    refresh(store, [photo_id])
     return changed
 
 
@@ -84,7 +98,7 @@ def embedded_fields(metadata: Metadata) -> dict[str, Any]:
         "date": _date(metadata.date),
         "position": None if metadata.latitude is None else (metadata.latitude, metadata.longitude),
     }
-    return {name: value for name, value in fields.items() if value}
+    return {name: value for name, value in fields.items() if value} | rights_close(metadata.rights)
 
 
 def _date(text: str | None) -> DateRange | None:
@@ -114,6 +128,7 @@ def _earlier_version(store: Store, reading: EncodedPhoto) -> str | None:
 
 def _stay_private(store: Store, photo_id: str, path: Path) -> None:
     """What replaces a private photo's file may be that very photo, cropped or heavily retouched."""
-    if holds_private_photo(store, path):
-        describe(store, photo_id, "file", "replaced", {"private": True})
+    before = photo_at(store, path)
+    if before and get_photos(store, [before])[0].private_reason not in (None, HELD):
+        keep_closed(store, {photo_id: "It replaced the file of a private photo"}, latest_number(store))
         log.warning("%s replaced a private photo, and is private too. `edit --public` changes that.", path)

@@ -1,11 +1,14 @@
 """Files sent to a library. They wait in its cache, and move to `uploads` when they join it."""
 
+import filecmp
 import glob
+import os
 import re
 import secrets
 import shutil
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -13,15 +16,19 @@ import anyio
 
 from veduta.errors import NotFoundError, VedutaError
 from veduta.store.database import Store
+from veduta.store.files import files_of, photo_at
+from veduta.store.importing.matching import UNFIT_IN_NAMES
+from veduta.store.photos import original_of
 
 _ID = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{12}")
-_UNFIT = re.compile(r'[\0-\x1f\\:*?"<>|]')
+_UNFIT = UNFIT_IN_NAMES if os.name == "nt" else re.compile(r"[\0-\x1f\\]")
 _IN_USE = "catalogues"
 _ABANDONED_AFTER = 24 * 3600  # seconds
 
 
 class Uploads:
     def __init__(self, store: Store) -> None:
+        self._store = store
         self._kept, self._waiting = store.folder / "uploads", store.cache / "uploads"
 
     def begin(self) -> str:
@@ -53,16 +60,15 @@ class Uploads:
         parts = [_UNFIT.sub("-", part) for part in name.split("/") if part.strip(". ")]
         if not parts:
             raise VedutaError("The file needs a name.")
-        path, draft = folder.joinpath(*parts), folder.parent / f".{secrets.token_hex(8)}"
+        draft = folder.parent / f".{secrets.token_hex(8)}"
         try:
             async with await anyio.open_file(draft, "wb") as file:
                 async for chunk in content:
                     await file.write(chunk)
-            # Two dropped folders can each hold a scan001.jpg.
-            while path.exists():
-                path = path.parent / "again" / path.name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            return draft.replace(path).relative_to(folder).as_posix()
+            try:
+                return _put(draft, folder, parts)
+            except OSError:  # as on an exFAT disk, which refuses a question mark
+                return _put(draft, folder, [UNFIT_IN_NAMES.sub("-", part) for part in parts])
         finally:
             draft.unlink(missing_ok=True)
 
@@ -71,6 +77,27 @@ class Uploads:
         folder = self.folder(upload)
         self._kept.mkdir(exist_ok=True)
         return folder if folder.parent == self._kept else Path(shutil.move(folder, self._kept / upload))
+
+    def drop_copies(self, upload: str) -> None:
+        """Delete the pictures that an earlier upload holds too. Their names stay known, for matching."""
+        store = self._store
+        for file in self.files(upload):
+            if (photo_id := store.exists and photo_at(store, file)) and original_of(store, photo_id)[
+                0
+            ] != file:
+                others = (each for each in files_of(store, photo_id) if each != file and each.is_file())
+                if any(
+                    each.is_relative_to(self._kept) and filecmp.cmp(each, file, shallow=False)
+                    for each in others
+                ):
+                    file.unlink()
+                    with suppress(OSError):
+                        os.removedirs(file.parent)  # as far as they are empty
+
+    def imported_as(self, file: Path) -> Path | None:
+        """The path under which an uploaded catalogue is imported. None for any other file."""
+        is_uploaded = any(file.resolve().is_relative_to(each) for each in (self._waiting, self._kept))
+        return self._kept / _IN_USE / file.name if is_uploaded else None
 
     def catalogues(self, upload: str) -> list[Path]:
         """Copies at one path for each name, so that a corrected spreadsheet replaces what its namesake said.
@@ -98,3 +125,12 @@ class Uploads:
         """A message about an uploaded file, which then goes by the name that the user knows."""
         folders = "|".join(re.escape(str(each)) for each in (self._waiting, self._kept))
         return re.sub(rf"(?:{folders}).(?:{_ID.pattern}|{_IN_USE}).", "", message)
+
+
+def _put(draft: Path, folder: Path, parts: list[str]) -> str:
+    path = folder.joinpath(*parts)
+    # Two dropped folders can each hold a scan001.jpg.
+    while path.exists():
+        path = path.parent / "again" / path.name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return draft.replace(path).relative_to(folder).as_posix()

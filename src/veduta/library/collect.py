@@ -70,13 +70,16 @@ class CollectMethods(Base):
     ) -> Added:
         """`add`, for `uploads` by id. Their files move into the library's folder, and are the originals."""
         uploads = self.uploads
-        return self.add(
+        added = self.add(
             uploads.keep(pictures) if pictures else (),
             metadata=uploads.catalogues(metadata) if metadata else (),
             graph=uploads.graphs(graph) if graph else (),
             columns=columns,
             progress=progress,
         )
+        if pictures:
+            uploads.drop_copies(pictures)
+        return added
 
     def photos(
         self, filters: Filters | None = None, *, limit: int | None = None, offset: int = 0

@@ -20,11 +20,12 @@ class EntityMethods(Base):
 
         return list_entities(self.store, name, category)
 
-    def entity(self, name: str) -> Entity:
+    def entity(self, name: str, *, guess: bool = True) -> Entity:
         """The one entity with this name, or this number (`#12`).
 
-        Raises NotFoundError with the nearest names, or VedutaError if several bear the name.
+        Raises NotFoundError with the nearest names, or VedutaError if several bear the name. With
+        `guess`, the only one of those that has photos is taken.
         """
         from veduta.store.entities import find_entity
 
-        return find_entity(self.store, name)
+        return find_entity(self.store, name, guess=guess)

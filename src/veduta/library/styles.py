@@ -14,15 +14,22 @@ if TYPE_CHECKING:
 
 class StyleMethods(Base):
     def add_style(
-        self, name: str, pictures: Paths = (), text: str | None = None, progress: Progress = silent
+        self,
+        name: str,
+        pictures: Paths = (),
+        text: str | None = None,
+        progress: Progress = silent,
+        *,
+        replace: bool = True,
     ) -> StyleChange:
         """Learn a style from pictures (files or folders), words in any language, or both.
 
         The pictures do not join the library. A style of the same name is replaced, and its votes are kept.
+        With `replace=False` that raises NameTakenError instead, before any work is done.
         """
         from veduta.promotion.taste.learning import add_style
 
-        return add_style(self.store, name, as_paths(pictures), text, progress)
+        return add_style(self.store, name, as_paths(pictures), text, progress, may_replace=replace)
 
     def styles(self) -> list[StyleSummary]:
         """The library's styles by name, each with its palette."""

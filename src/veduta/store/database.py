@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from veduta.text import well_formed
 
 DATABASE = "library.db"
 BUSY_SECONDS = 120
+# Ways to read without writing, best first: beside other processes, alone, and without the log.
+_READ_ONLY = ("mode=ro", "mode=ro&vfs=unix-none", "immutable=1")
 
 UnavailableError = sqlite3.OperationalError
 """The database is locked, read-only or on a full disk. Its message is fit for the user."""
@@ -46,7 +48,8 @@ class Store:
         self.models = self.folder / "models"
         self.cache = self.folder / "cache"
         self.downloads = self.cache / "downloads"
-        self._local = threading.local()
+        self.removed_thumbnails = self.folder / "thumbnails" / "removed"  # kept for `undo`
+        self.thread = threading.local()
 
     @property
     def exists(self) -> bool:
@@ -55,13 +58,13 @@ class Store:
     @property
     def db(self) -> sqlite3.Connection:
         """For reading. Write inside `transaction`."""
-        if not hasattr(self._local, "db"):
+        if not hasattr(self.thread, "db"):
             if not self.exists:
                 raise NotFoundError(
                     f"There is no library at {self.folder}. Start one with: veduta add PHOTOS"
                 )
-            self._local.db = self._connect()
-        connection: sqlite3.Connection = self._local.db
+            self._connect()
+        connection: sqlite3.Connection = self.thread.db
         return connection
 
     def open(self) -> None:
@@ -70,14 +73,14 @@ class Store:
 
     def create(self) -> None:
         """Make the library, unless it is there already."""
-        if not hasattr(self._local, "db"):
+        if not hasattr(self.thread, "db"):
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._local.db = self._connect()
+            self._connect()
 
     def close(self) -> None:
-        if hasattr(self._local, "db"):
-            self._local.db.close()
-            del self._local.db
+        if hasattr(self.thread, "db"):
+            self.thread.db.close()
+            del self.thread.db
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -106,6 +109,9 @@ class Store:
     def thumbnail(self, photo_id: str) -> Path:
         return self.folder / "thumbnails" / photo_id[:2] / f"{photo_id}.jpg"
 
+    def removed_thumbnail(self, photo_id: str) -> Path:
+        return self.removed_thumbnails / f"{photo_id}.jpg"
+
     def check_integrity(self) -> None:
         (verdict,) = self.db.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict == "ok" and (orphan := self.db.execute("PRAGMA foreign_key_check").fetchone()):
@@ -119,24 +125,78 @@ class Store:
             self.db.backup(snapshot)
             return int(snapshot.execute("SELECT count(*) FROM photos").fetchone()[0])
 
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(
-            self.folder / DATABASE, timeout=BUSY_SECONDS, isolation_level=None, factory=_Connection
-        )
-        db.row_factory = sqlite3.Row
+    def _connect(self) -> None:
         try:
-            if pending_migrations(db):
-                from filelock import FileLock
-
-                # Switching to WAL fails at once, without waiting, if another process is doing the same.
-                with FileLock(self.folder / "migrate.lock"):
-                    db.execute("PRAGMA journal_mode = WAL")
-                    migrate(db)
-            db.execute("PRAGMA foreign_keys = ON")
-        except sqlite3.DatabaseError as error:
-            db.close()
-            raise VedutaError(f"The library at {self.folder} cannot be opened: {error}.") from error
-        except VedutaError:
-            db.close()
+            try:
+                self._prepare(self._opened())
+            except (sqlite3.OperationalError, OSError) as error:
+                if not (self.exists and _cannot_write(error)):
+                    raise
+                self.close()
+                self._read_only()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, sqlite3.DatabaseError):
+                raise VedutaError(f"The library at {self.folder} cannot be opened: {error}.") from error
             raise
+
+    def _opened(self, options: str = "") -> sqlite3.Connection:
+        address = f"{(self.folder / DATABASE).as_uri()}?{options}"
+        db = sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, factory=_Connection, uri=True)
+        db.row_factory = sqlite3.Row
         return db
+
+    def _prepare(self, db: sqlite3.Connection, is_copy: bool = False) -> None:
+        """Make this the thread's connection, and bring the library up to date with this veduta and place."""
+        self.thread.db = db
+        if pending_migrations(db):
+            from filelock import FileLock
+
+            # Switching to WAL fails at once, without waiting, if another process is doing the same.
+            with nullcontext() if is_copy else FileLock(self.folder / "migrate.lock"):
+                db.execute("PRAGMA journal_mode = WAL")
+                migrate(db)
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute(
+            "PRAGMA recursive_triggers = ON"
+        )  # or the history would miss the rows that REPLACE deletes
+        if self._is_behind(db):
+            from veduta.store.upgrading import catch_up
+
+            catch_up(self)
+
+    def _is_behind(self, db: sqlite3.Connection) -> bool:
+        """Whether it was last opened somewhere else, or not yet by this veduta."""
+        query = "SELECT 1 FROM settings WHERE (name, value) = ('folder', ?)"
+        return bool(pending_migrations(db)) or not db.execute(query, (self.place,)).fetchone()
+
+    @property
+    def place(self) -> str:
+        """The folder, as it is stored."""
+        return well_formed(str(self.folder))
+
+    def _read_only(self) -> None:
+        """On a read-only or full disk. If it needs bringing up to date, that is done to a copy in memory."""
+        for options in _READ_ONLY:
+            db = self.thread.db = self._opened(options)
+            try:
+                if "vfs" in options:
+                    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+                is_behind = self._is_behind(db)
+                break
+            except sqlite3.OperationalError:
+                self.close()
+                if options == _READ_ONLY[-1]:
+                    raise
+        if is_behind:
+            with closing(db):
+                copy = self._opened("mode=memory")
+                db.backup(copy)
+            copy.execute("PRAGMA temp_store = MEMORY")
+            self._prepare(copy, is_copy=True)
+        self.thread.db.execute("PRAGMA query_only = ON")
+
+
+def _cannot_write(error: sqlite3.OperationalError | OSError) -> bool:
+    codes = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
+    return isinstance(error, OSError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in codes

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from veduta.results import plain
+from veduta.store.checksums import checksum_of
 from veduta.store.database import Store
+from veduta.store.privacy import note_origin
 
 Kind = Literal["restored", "generated"]
 
@@ -24,11 +26,29 @@ def record_derivative(
     store: Store, photo_id: str, path: Path, kind: Kind, details: Mapping[str, Any]
 ) -> None:
     """Replaces any earlier record of the same path. A photo that was removed meanwhile gets none."""
+    from veduta.pictures import checksum
+
+    content = checksum(path) if path.is_file() else None
     with store.transaction() as db:
         db.execute(
-            "INSERT OR REPLACE INTO derivatives SELECT id, ?, ?, ? FROM photos WHERE id = ?",
-            (str(path.resolve()), kind, json.dumps(plain(dict(details))), photo_id),
+            "INSERT OR REPLACE INTO derivatives SELECT id, ?, ?, ?, ? FROM photos WHERE id = ?",
+            (str(path.resolve()), kind, json.dumps(plain(dict(details))), content, photo_id),
         )
+        if content and (origin := checksum_of(store, photo_id)):
+            note_origin(store, content, origin)
+
+
+def follow_derivative(store: Store, path: Path, checksum: str) -> None:
+    """A file that is being added may be a derivative that was moved, or was retouched in its place."""
+    with store.transaction() as db:
+        for (old,) in db.execute("SELECT path FROM derivatives WHERE checksum = ?", (checksum,)).fetchall():
+            if not Path(old).exists():
+                db.execute("UPDATE OR IGNORE derivatives SET path = ? WHERE path = ?", (str(path), old))
+        query = (
+            "SELECT photos.checksum FROM derivatives JOIN photos ON id = photo_id WHERE derivatives.path = ?"
+        )
+        if origin := db.execute(query, (str(path),)).fetchone():
+            note_origin(store, checksum, origin[0])
 
 
 def list_derivatives(store: Store, photo_id: str | None = None, kind: Kind | None = None) -> list[Derivative]:

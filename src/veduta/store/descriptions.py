@@ -15,18 +15,19 @@ from typing import Any, Literal
 from veduta.readers.dates.period import DIGITAL_CAMERAS
 from veduta.results import plain
 from veduta.store.database import Store
+from veduta.store.privacy import settle_privacy
 
 Kind = Literal["file", "catalogue", "edit"]
 
 TEXT_FIELDS = ("identifier", "title", "description", "creator", "rights")
 FIELDS = (*TEXT_FIELDS, "keywords", "date", "position", "private", "extra")
 """`keywords` is a list, `date` a DateRange, `position` (latitude, longitude), `extra` header to cell."""
+ACCESS = ("private", "private_reason")
+"""The fields with which a source closes a photo."""
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _AT_ONCE = 5000
 _STRENGTH = {"file": 0, "catalogue": 1, "edit": 2}
-# Restored and generated files that were then added as photos, each with the photo that it was made from.
-_COPIES = "derivatives JOIN files USING (path) JOIN photos AS original ON original.id = derivatives.photo_id"
 
 
 def describe(store: Store, photo_id: str, kind: Kind, source: str, fields: Mapping[str, Any]) -> bool:
@@ -52,11 +53,10 @@ def refresh(store: Store, photo_ids: Iterable[str]) -> None:
     with store.transaction() as db:
         # In order of number, and many at once: FTS5 writes its buffer out whenever a rowid goes down.
         photos = db.execute(
-            "SELECT number, id, path, private FROM photos "
+            "SELECT number, id, path FROM photos "
             "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY number",
             (json.dumps(list(photo_ids)),),
         ).fetchall()
-        flipped: list[str] = []
         for start in range(0, len(photos), _AT_ONCE):
             records = [(photo, _record(db, photo["id"])) for photo in photos[start : start + _AT_ONCE]]
             rows = [_columns(record) | {"number": photo["number"]} for photo, record in records]
@@ -69,14 +69,17 @@ def refresh(store: Store, photo_ids: Iterable[str]) -> None:
                 "VALUES (?, ?, ?, ?, ?, ?)",
                 texts,
             )
-            flipped += [photo["id"] for photo, record in records if photo["private"] != record["private"]]
-        for each in flipped:
-            copies = db.execute(f"SELECT files.photo_id FROM {_COPIES} WHERE original.id = ?", (each,))
-            refresh(store, [row[0] for row in copies])
+        settle_privacy(store, [photo["id"] for photo in photos])
 
 
-def _record(db: sqlite3.Connection, photo_id: str) -> dict[str, Any]:
-    rows = db.execute("SELECT kind, fields FROM descriptions WHERE photo_id = ? ORDER BY rowid", (photo_id,))
+def unedited_record(store: Store, photo_id: str) -> dict[str, Any]:
+    """The fields as the catalogue and the file alone give them."""
+    return _record(store.db, photo_id, without="edit")
+
+
+def _record(db: sqlite3.Connection, photo_id: str, without: str = "") -> dict[str, Any]:
+    query = "SELECT kind, fields FROM descriptions WHERE photo_id = ? AND kind != ? ORDER BY source"
+    rows = db.execute(query, (photo_id, without))
     record: dict[str, Any] = {"keywords": [], "extra": {}}
     for kind, text in sorted(rows, key=lambda row: _STRENGTH[row["kind"]]):
         fields = json.loads(text)
@@ -88,9 +91,6 @@ def _record(db: sqlite3.Connection, photo_id: str) -> dict[str, Any]:
         record |= fields | {"keywords": keywords, "extra": record["extra"] | (fields.get("extra") or {})}
         if "position" in fields:
             record["position_source"] = kind if fields["position"] else None
-    if record.get("private") is None:
-        of_private = f"SELECT 1 FROM {_COPIES} WHERE files.photo_id = ? AND original.private"
-        record["private"] = bool(db.execute(of_private, (photo_id,)).fetchone())
     return record
 
 
@@ -105,7 +105,6 @@ def _columns(record: dict[str, Any]) -> dict[str, Any]:
         "approximate": bool(date.get("approximate")),
         "latitude": latitude,
         "longitude": longitude,
-        "private": record["private"],
         "extra": json.dumps({k: v for k, v in record["extra"].items() if v is not None}, ensure_ascii=False),
     }
 
@@ -143,3 +142,10 @@ def is_described_by_people(store: Store, photo_id: str) -> bool:
         (photo_id,),
     ).fetchone()
     return row is not None
+
+
+def closed_by_file(store: Store, photo_id: str) -> dict[str, Any]:
+    """The fields with which the picture's own file closed it, if it did."""
+    query = "SELECT fields FROM descriptions WHERE (photo_id, kind, source) = (?, 'file', '')"
+    row = store.db.execute(query, (photo_id,)).fetchone()
+    return {name: value for name, value in json.loads(row[0] if row else "{}").items() if name in ACCESS}

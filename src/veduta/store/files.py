@@ -1,12 +1,14 @@
 """Where each photo's bytes are on disk."""
 
 import os
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from veduta.store.database import Store
 from veduta.store.descriptions import refresh
+from veduta.store.moving import follow_photo
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,13 @@ def mark_changed(store: Store, path: Path) -> None:
         db.execute("UPDATE files SET size = -1 WHERE path = ?", (str(path),))
 
 
-def holds_private_photo(store: Store, path: Path) -> bool:
-    query = "SELECT 1 FROM files JOIN photos ON id = photo_id WHERE files.path = ? AND private"
-    return store.db.execute(query, (str(path),)).fetchone() is not None
+def namesakes_beside(db: sqlite3.Connection, path: str) -> set[str]:
+    """The photos in the same folder whose files' names differ from this one only in the extension."""
+    stem = os.path.splitext(path)[0]  # noqa: PTH122 (called for every file)
+    rows = db.execute(
+        "SELECT path, photo_id FROM files WHERE path > ? AND path < ?", (stem + ".", stem + "/")
+    )
+    return {photo_id for other, photo_id in rows if other != path and other.rpartition(".")[0] == stem}
 
 
 def files_of(store: Store, photo_id: str) -> list[Path]:
@@ -87,6 +93,8 @@ def locate(store: Store, photo_ids: Iterable[str]) -> set[str]:
             with store.transaction() as db:
                 db.execute("UPDATE photos SET path = ?, offline = ? WHERE id = ?", (*now, photo_id))
                 refresh(store, [photo_id])
+                if present and present != photo["path"]:
+                    follow_photo(store, photo_id, photo["path"], present)
             if present:
                 found.add(photo_id)
     return found

@@ -6,7 +6,7 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ class Photo:
     private: bool
     offline: bool
     extra: dict[str, str]  # catalogue columns with no role: searchable, never published
+    private_reason: str | None = field(default=None, kw_only=True)
 
 
 _SELECT = """
@@ -99,6 +100,11 @@ def find_photos(store: Store, references: Iterable[str | Path]) -> tuple[list[Ph
     return list({photo.id: photo for photo in photos}.values()), failed
 
 
+def named(photos: list[Photo]) -> str:
+    """As the history speaks of them."""
+    return photos[0].path.name if len(photos) == 1 else f"{len(photos)} photos"
+
+
 def photos_under(store: Store, folder: Path) -> list[str]:
     """The photos that were seen at this path or below it."""
     prefix = str(Path(_storable(folder)).resolve()).rstrip(os.sep)
@@ -138,6 +144,7 @@ def _photo(store: Store, row: sqlite3.Row) -> Photo:
         entities=sorted(json.loads(row["entities"])),
         thumbnail=store.thumbnail(row["id"]),
         private=bool(row["private"]),
+        private_reason=row["private_reason"],
         # Looked at now: a drive comes and goes without the library being told.
         offline=not (row["filed"] and os.path.isfile(row["path"])),  # noqa: PTH113 (never raises)
         extra=json.loads(row["extra"]),

@@ -1,6 +1,7 @@
 """The masks of the sky that people corrected, each kept for the picture file with one checksum."""
 
 from veduta.store.database import Store
+from veduta.store.history import recording
 
 
 def saved_sky_mask(store: Store, checksum: str) -> bytes | None:
@@ -12,7 +13,8 @@ def saved_sky_mask(store: Store, checksum: str) -> bytes | None:
 
 def save_sky_mask(store: Store, checksum: str, png: bytes | None) -> None:
     """None forgets it."""
-    with store.transaction() as db:
+    with recording(store, "Correct a sky mask" if png else "Forget a corrected sky mask"):
+        db = store.db
         db.execute("DELETE FROM sky_masks WHERE checksum = ?", (checksum,))
         if png:
             db.execute("INSERT INTO sky_masks VALUES (?, ?)", (checksum, png))

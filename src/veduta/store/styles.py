@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from veduta.errors import NotFoundError
 from veduta.store.database import Store
+from veduta.store.history import recording
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ def list_styles(store: Store) -> list[StyleSummary]:
         StyleSummary(name, photos, text, json.loads(palette), likes, dislikes)
         for name, photos, text, palette, likes, dislikes in rows
     ]
+
+
+def has_style(store: Store, name: str) -> bool:
+    return any(style_key(each.name) == style_key(name) for each in list_styles(store))
 
 
 def style_summary(store: Store, name: str) -> StyleSummary:
@@ -68,8 +73,8 @@ def update_style(store: Store, name: str, palette: list[str], arrays: bytes) -> 
 
 def remove_style(store: Store, name: str) -> StyleSummary:
     removed = style_summary(store, name)
-    with store.transaction() as db:
-        db.execute("DELETE FROM styles WHERE key = ?", (style_key(name),))
+    with recording(store, f"Remove the style {removed.name}"):
+        store.db.execute("DELETE FROM styles WHERE key = ?", (style_key(name),))
     return removed
 
 

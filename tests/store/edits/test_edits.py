@@ -66,7 +66,7 @@ def test_a_bad_edit_changes_nothing(library, edit):
     before = state(library)
     with pytest.raises(VedutaError):
         library.edit("a.jpg", edit)
-    assert (state(library), library.history()) == (before, [])
+    assert (state(library), len(library.history())) == (before, 1)
 
 
 def test_reset_goes_back_to_the_catalogue(library):
@@ -82,13 +82,13 @@ def test_reset_goes_back_to_the_catalogue(library):
 def test_an_earlier_change_is_undone_unless_a_later_one_builds_on_it(library):
     for edit in (Edit(title="One"), Edit(creator="Pacific Photo Co."), Edit(title="Two")):
         library.edit("a.jpg", edit)
-    with pytest.raises(VedutaError, match="Change 3"):
-        library.undo(1)
-    library.undo(2)
+    with pytest.raises(VedutaError, match="Change 4"):
+        library.undo(2)
+    library.undo(3)
     library.undo()
     photo = library.photo("a.jpg")
     assert (photo.title, photo.creator) == ("One", None)
-    assert [change.undone for change in library.history()] == [True, True, False]
+    assert [change.undone for change in library.history()] == [True, True, False, False]
 
 
 def test_confirming_and_rejecting_close_a_suggestion_until_undone(library):
@@ -114,7 +114,7 @@ def test_a_chain_of_links_renames_and_merges_unwinds_step_by_step(library):
         step()
     assert [photo.entities for photo in library.photos()] == [["Old Main"]] * 3
     with pytest.raises(VedutaError, match="builds on"):
-        library.undo(1)
+        library.undo(2)
     for before in reversed(states):
         library.undo()
         assert state(library) == before
@@ -123,15 +123,18 @@ def test_a_chain_of_links_renames_and_merges_unwinds_step_by_step(library):
 def test_undoing_a_merge_sorts_out_photos_imported_since(library, stub_library):
     library.merge_entities("Library", "Old Main")
     stub_library.load(SHEET + "c.jpg,Stacks,,,Library,\n", "second.csv")
-    library.undo()
+    library.undo(2)
     assert [photo.entities for photo in library.photos()] == [["Old Main"], ["Library"], ["Library"]]
 
 
-def test_undo_passes_over_a_photo_that_was_removed(library):
+def test_an_edit_of_a_removed_photo_is_undone_after_the_removal(library):
+    before = state(library)
     library.edit(["a.jpg", "b.jpg"], Edit(title="Frost", link=["Chapel"]))
     library.remove("a.jpg")
-    library.undo()
-    assert (library.photo("b.jpg").title, library.photo("b.jpg").entities) == ("Lawn", ["Library"])
+    with pytest.raises(VedutaError, match="Remove a"):
+        library.undo(2)
+    library.undo(), library.undo()
+    assert state(library) == before
 
 
 def test_the_commands(veduta, library, stub_library):
@@ -148,6 +151,6 @@ def test_the_commands(veduta, library, stub_library):
     assert veduta("rename", "Library", "Parks Library", "--json").json["name"] == "Parks Library"
     assert veduta("merge", "Old Main", "Parks Library", "--json").json["photos"] == 2
     assert veduta("undo").out == "Undone: Merge Old Main into Parks Library\n"
-    assert veduta("undo", 1, "--json").json["summary"] == "Edit 2 photos: date, private"
-    assert [each["undone"] for each in veduta("history", "--json").json] == [True, False, False, True]
-    assert veduta("undo", 1).code == 2
+    assert veduta("undo", 2, "--json").json["summary"] == "Edit 2 photos: date, private"
+    assert [each["undone"] for each in veduta("history", "--json").json] == [True, False, False, True, False]
+    assert veduta("undo", 2).code == 2

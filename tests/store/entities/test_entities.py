@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from veduta import VedutaError
@@ -18,9 +16,10 @@ from veduta.store.entities import (
     merge_entities,
     rename_entity,
     save_entities,
-    undo_entity_change,
 )
+from veduta.store.history import recording
 from veduta.store.photos import get_photos
+from veduta.store.undoing import undo_change
 
 GATE, FIELD = (51.7588, -1.2569), (51.7700, -1.2569)  # 1.2 km apart
 
@@ -121,13 +120,14 @@ def test_a_rename_outlasts_an_import_reaches_search_and_can_be_undone(store, add
     [entity_id] = save_entities(store, "a", [hall()]).ids
     add_photo("p", entity_id)
 
-    change = rename_entity(store, entity_id, "Christian Petersen Museum")
+    with recording(store):
+        rename_entity(store, entity_id, "Christian Petersen Museum")
     save_entities(store, "a", [hall(category="hall")])
 
     assert get_photos(store, ["p"])[0].entities == ["Christian Petersen Museum"]
     assert find_entity(store, "Morrill Hall").id == entity_id
     assert found_by_text(store, "petersen") == 1
-    undo_entity_change(store, change)
+    undo_change(store)
     assert get_entity(store, entity_id).name == "Morrill Hall"
     assert found_by_text(store, "petersen") == 0
 
@@ -141,13 +141,14 @@ def test_a_merge_outlasts_an_import_and_undoing_it_restores_everything(store, ad
     rename_entity(store, merged, "Chapel")
     before = list_entities(store)
 
-    change = json.loads(json.dumps(merge_entities(store, merged, kept)))
+    with recording(store):
+        merge_entities(store, merged, kept)
     assert save_entities(store, "a", drafts).ids == [kept, kept, annex]
 
     entity = find_entity(store, "Chapel")
     assert (entity.name, entity.position, entity.photos, len(entity.facts)) == ("Morrill Hall", GATE, 3, 2)
     assert get_entity(store, annex).facts[0].object == "Morrill Hall"
-    undo_entity_change(store, change)
+    undo_change(store)
     assert list_entities(store) == before
     assert found_by_text(store, "morrill") == 2
 

@@ -236,6 +236,7 @@ def test_a_dublin_core_export_comes_back_as_it_left(filled):
         position_source="catalogue",
         entities=["Library", "Old Main"],
         private=True,
+        private_reason="private: yes",
         extra={"title": "'Tis winter"},
     )
 

@@ -97,6 +97,6 @@ def test_rows_wait_for_photos_and_give_way_to_a_better_file(stub_library):
     assert stub_library.entities() == {}
     assert stub_library.file("a.jpg") == [stub_library["a.jpg"].id]
     assert (stub_library["a.jpg"].title, stub_library["a.jpg"].entities) == ("Master", ["Old Main"])
-    stub_library.file("a.tif")
-    assert (stub_library["a.jpg"].title, stub_library["a.tif"].title) == (None, "Master")
+    stub_library.file("masters/a.tif")
+    assert (stub_library["a.jpg"].title, stub_library["masters/a.tif"].title) == (None, "Master")
     assert stub_library.file("b.jpg") == []

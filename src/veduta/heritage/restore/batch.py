@@ -25,6 +25,7 @@ from veduta.store.derivatives import record_derivative
 from veduta.store.entities import find_entity
 from veduta.store.listing import photos_where
 from veduta.store.photos import Photo
+from veduta.store.privacy import is_known_picture, note_origin, why_private
 from veduta.workers import run_batches
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ class _Input:
     path: Path
     folder: Path  # where its result goes
     key: str
+    checksum: str
     photo: Photo | None
 
 
@@ -98,7 +100,9 @@ def _inputs(
         photo = photo_by_checksum(store, digest)
         root = path.parent if path in named else next((up for up in path.parents if up in named), path.parent)
         folder = journal.folder / path.parent.relative_to(root)
-        inputs.results.append(_Input(path, folder, job_key(path, digest, settings), photo))
+        inputs.results.append(_Input(path, folder, job_key(path, digest, settings), digest, photo))
+        if reason := why_private(store, path, digest):
+            log.warning("%s is private (%s), and so is its restoration.", path, reason)
     if not inputs.results and not inputs.failed:
         raise VedutaError(
             "These pictures are all results of restoring into this folder. Choose another --out."
@@ -146,6 +150,8 @@ def _record(store: Store, source: _Input, result: Restored, settings: Settings) 
         details = {"scale": settings.scale, "tone": settings.tone, "strength": result.strength}
         details |= {"fidelity": result.fidelity, "fallback": result.fallback}
         record_derivative(store, source.photo.id, result.output, "restored", details)
+    elif is_known_picture(store, source.checksum):
+        note_origin(store, checksum(result.output), source.checksum)
 
 
 def _photos_of(store: Store, name: str) -> list[Photo]:

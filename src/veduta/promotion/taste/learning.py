@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from PIL import Image
 
-from veduta.errors import VedutaError
+from veduta.errors import NameTakenError, VedutaError
 from veduta.pictures import Picture, PictureError, find_pictures, read_picture
 from veduta.progress import Progress, silent, track
 from veduta.promotion.taste.descriptors import colour_vector, style_descriptors
@@ -23,7 +23,8 @@ from veduta.promotion.taste.texture import VIEWING_SIDE, measure_texture
 from veduta.promotion.taste.words import read_words
 from veduta.results import Failure
 from veduta.store.database import Store
-from veduta.store.styles import StyleSummary, list_styles, style_key, style_summary
+from veduta.store.history import last_change
+from veduta.store.styles import StyleSummary, has_style, style_summary
 from veduta.text import well_formed
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,13 @@ class StyleChange(StyleSummary):
 
 
 def add_style(
-    store: Store, name: str, paths: Sequence[Path], text: str | None, progress: Progress = silent
+    store: Store,
+    name: str,
+    paths: Sequence[Path],
+    text: str | None,
+    progress: Progress = silent,
+    *,
+    may_replace: bool = True,
 ) -> StyleChange:
     name = _tidy(name, "A style's name", LONGEST_NAME)
     text = _tidy(text or "", "The text", LONGEST_TEXT) or None
@@ -51,6 +58,9 @@ def add_style(
         raise VedutaError("A style needs a name.")
     if not paths and not text:
         raise VedutaError('Give photos, words or both: veduta style add NAME PHOTOS --text "warm, bright".')
+    is_replacing = has_style(store, name)
+    if is_replacing and not may_replace:
+        raise NameTakenError(f"There is a style {name!r} already. Choose another name, or replace it.")
     failed: list[Failure] = []
     pictures = list(_read(paths, failed, progress))
     if 0 < len(pictures) < FEW_PHOTOS:
@@ -59,9 +69,12 @@ def add_style(
         )
     captions = [said for each in pictures if (said := each.metadata.caption or each.metadata.title)]
     style = learn_style(name, [picture.image for picture in pictures], text, captions)
-    if any(style_key(each.name) == style_key(name) for each in list_styles(store)):
-        log.info("This replaces the earlier style %r.", name)
-    return StyleChange(**vars(save_style(store, style, len(pictures), text)), failed=failed)
+    saved = save_style(store, style, len(pictures), text)
+    if is_replacing and (change := last_change(store)):
+        log.warning(
+            "This replaces the earlier style %r. `veduta undo %d` brings that back.", name, change.number
+        )
+    return StyleChange(**vars(saved), failed=failed)
 
 
 def vote(

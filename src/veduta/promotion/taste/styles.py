@@ -9,8 +9,10 @@ from safetensors.numpy import load, save
 from veduta.promotion.taste.grades import after_votes, palette_of
 from veduta.promotion.taste.style import Descriptors, Style, Texture
 from veduta.store.database import Store
+from veduta.store.history import recording
 from veduta.store.styles import (
     StyleSummary,
+    has_style,
     read_style,
     read_votes,
     style_summary,
@@ -18,6 +20,7 @@ from veduta.store.styles import (
     write_style,
     write_votes,
 )
+from veduta.text import counted
 
 
 def save_style(store: Store, style: Style, photos: int, text: str | None) -> StyleSummary:
@@ -25,14 +28,19 @@ def save_style(store: Store, style: Style, photos: int, text: str | None) -> Sty
     arrays = {name: array for name, array in vars(style.descriptors).items() if array is not None}
     arrays |= {"learned": style.grade, "texture": np.array(astuple(style.texture))}
     store.create()
-    with store.transaction():
+    with recording(store) as change:
+        change.summaries.append(
+            f"{'Replace' if has_style(store, style.name) else 'Add'} the style {style.name}"
+        )
         write_style(store, style.name, photos, text, _packed(arrays))
         return _apply_votes(store, style.name)
 
 
 def save_votes(store: Store, name: str, grades: Mapping[str, np.ndarray], liked: bool) -> StyleSummary:
     """Record the colour maps that were read in pictures, by checksum."""
-    with store.transaction():
+    with recording(
+        store, f"{'Like' if liked else 'Dislike'} {counted(len(grades), 'picture')} for the style {name}"
+    ):
         write_votes(store, name, {key: grade.astype("<f4").tobytes() for key, grade in grades.items()}, liked)
         return _apply_votes(store, name)
 

@@ -106,7 +106,10 @@ def read_entities(file: Path, grids: Grids) -> list[EntityDraft]:
 def inspect_catalogue(
     file: Path, *, entity_column: str | None = None, columns: Mapping[str, str] | None = None
 ) -> Inspection:
-    catalogue = read_catalogue(file, entity_column=entity_column, columns=columns)
+    return inspection_of(read_catalogue(file, entity_column=entity_column, columns=columns))
+
+
+def inspection_of(catalogue: Catalogue) -> Inspection:
     endings = telling_endings(path for record in catalogue.records for path in record.files)
     records = [_inspected(record, endings) for record in catalogue.records]
     return Inspection(catalogue.columns, records, catalogue.problems)

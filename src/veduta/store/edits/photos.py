@@ -12,17 +12,11 @@ from veduta.readers.tables import parse_position
 from veduta.results import Batch, plain
 from veduta.store.database import Store
 from veduta.store.descriptions import FIELDS, TEXT_FIELDS, refresh
-from veduta.store.edits.history import (
-    EDIT,
-    Reversal,
-    edited_fields,
-    record_change,
-    save_edited_fields,
-    set_link,
-)
+from veduta.store.edits.fields import EDIT, edited_fields, save_edited_fields, set_link
 from veduta.store.edits.request import Edit
-from veduta.store.entities import Entity, EntityDraft, find_entity, get_entity, save_entities
-from veduta.store.photos import Photo, find_photos, get_photos
+from veduta.store.entities import Entity, EntityDraft, drop_unused_entities, find_entity, save_entities
+from veduta.store.history import recording
+from veduta.store.photos import Photo, find_photos, get_photos, named
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +28,7 @@ def edit_photos(store: Store, references: Sequence[str | Path], edit: Edit) -> B
     if edit == Edit():
         raise VedutaError("Say what to change, such as --title, --date, --entity or --private.")
     values = _values(edit)
-    with store.transaction():
+    with recording(store) as change:
         photos, failed = find_photos(store, references)
         if not photos:
             return Batch([], failed)
@@ -42,20 +36,22 @@ def edit_photos(store: Store, references: Sequence[str | Path], edit: Edit) -> B
         links += [(find_entity(store, name), 0) for name in edit.unlink]
         if len({entity.id for entity, _ in links}) < len({(entity.id, shows) for entity, shows in links}):
             raise VedutaError("An entity cannot be both linked and unlinked.")
-        reversal = Reversal()
+        changed, names = [], []
         for photo in photos:
-            _edit_fields(store, photo, edit, values, reversal)
-            _edit_links(store, photo.id, links, "entities" in edit.reset, reversal)
-        if changed := {each[0] for each in (*reversal.fields, *reversal.links)}:
-            refresh(store, changed)
-            summary = _summary([each for each in photos if each.id in changed], links, reversal)
-            record_change(store, summary, reversal)
+            fields = _edit_fields(store, photo, edit, values)
+            if _edit_links(store, photo.id, links, "entities" in edit.reset) or fields:
+                changed.append(photo)
+                names += fields
+        if "entities" in edit.reset:
+            drop_unused_entities(store)
+        refresh(store, [photo.id for photo in changed])
+        change.summaries.append(_summary(changed, names, links))
         return Batch(get_photos(store, [photo.id for photo in photos]), failed)
 
 
 def _values(edit: Edit) -> dict[str, Any]:
     """The new values that are the same for every photo."""
-    if unknown := [name for name in edit.reset if name not in _RESETTABLE]:
+    if unknown := [name for name in edit.reset if name not in _RESETTABLE and not name.startswith("extra:")]:
         raise VedutaError(
             f"There is no field {unknown[0]!r} to reset. The fields are: {', '.join(_RESETTABLE)}."
         )
@@ -102,14 +98,17 @@ def _linkable(store: Store, name: str) -> Entity:
     except NotFoundError:
         if name.strip().startswith("#"):
             raise
-    entity = get_entity(store, save_entities(store, EDIT, [EntityDraft(name)], keep_others=True).ids[0])
+    (number,) = save_entities(store, EDIT, [EntityDraft(name)], keep_others=True).ids
+    entity = find_entity(store, f"#{number}")
     log.info("%r is a new entity.", entity.name)
     return entity
 
 
-def _edit_fields(store: Store, photo: Photo, edit: Edit, values: dict[str, Any], reversal: Reversal) -> None:
+def _edit_fields(store: Store, photo: Photo, edit: Edit, values: dict[str, Any]) -> list[str]:
     before = edited_fields(store, photo.id)
-    after = {name: value for name, value in before.items() if name.partition(":")[0] not in edit.reset}
+    after = {
+        name: value for name, value in before.items() if not {name, name.partition(":")[0]} & {*edit.reset}
+    }
     after |= values
     if edit.keywords is not None or edit.add_keywords or edit.remove_keywords:
         words: dict[str, str] = {}
@@ -119,27 +118,20 @@ def _edit_fields(store: Store, photo: Photo, edit: Edit, values: dict[str, Any],
         keywords = [word for key, word in words.items() if key not in removed]
         if keywords != photo.keywords or edit.keywords is not None:
             after["keywords"] = keywords
-    for name in before | after:
-        old, new = ([fields[name]] if name in fields else [] for fields in (before, after))
-        if old != new:
-            reversal.fields.append((photo.id, name, old))
-    save_edited_fields(store, photo.id, after)
+    return save_edited_fields(store, photo.id, after)
 
 
-def _edit_links(
-    store: Store, photo_id: str, links: list[tuple[Entity, int]], reset: bool, reversal: Reversal
-) -> None:
+def _edit_links(store: Store, photo_id: str, links: list[tuple[Entity, int]], reset: bool) -> bool:
     query = "SELECT entity_id, shows FROM links WHERE (photo_id, source) = (?, ?)"
     before = dict(store.db.execute(query, (photo_id, EDIT)).fetchall())
     after = dict.fromkeys(before if reset else ()) | {entity.id: shows for entity, shows in links}
-    for entity_id, shows in after.items():
-        if before.get(entity_id) != shows:
-            reversal.links.append((photo_id, entity_id, before.get(entity_id)))
-            set_link(store.db, photo_id, entity_id, shows)
+    changed = [entity_id for entity_id, shows in after.items() if before.get(entity_id) != shows]
+    for entity_id in changed:
+        set_link(store, photo_id, entity_id, after[entity_id])
+    return bool(changed)
 
 
-def _summary(photos: list[Photo], links: list[tuple[Entity, int]], reversal: Reversal) -> str:
-    parts = list(dict.fromkeys(name.removeprefix("extra:") for _, name, _ in reversal.fields))
+def _summary(photos: list[Photo], fields: list[str], links: list[tuple[Entity, int]]) -> str:
+    parts = list(dict.fromkeys(name.removeprefix("extra:") for name in fields))
     parts += [f"{'shows' if shows else 'does not show'} {entity.name}" for entity, shows in links]
-    subject = photos[0].path.name if len(photos) == 1 else f"{len(photos)} photos"
-    return f"Edit {subject}: {', '.join(parts) or 'entities'}"
+    return f"Edit {named(photos)}: {', '.join(parts) or 'entities'}"

@@ -1,7 +1,7 @@
 """The knowledge graph of a library: entities, their names and their facts."""
 
 from veduta.readers.drafts import EntityDraft, FactDraft
-from veduta.store.entities.changes import merge_entities, rename_entity, undo_entity_change
+from veduta.store.entities.changes import merge_entities, rename_entity
 from veduta.store.entities.importing import GraphReport, import_graph
 from veduta.store.entities.lookup import (
     Naming,
@@ -13,7 +13,7 @@ from veduta.store.entities.lookup import (
 )
 from veduta.store.entities.records import Entity, Fact, get_entities, get_entity, list_entities
 from veduta.store.entities.related import entities_related_in
-from veduta.store.entities.saving import Saved, drop_unused_entities, save_entities
+from veduta.store.entities.saving import Saved, drop_unused_entities, rename_source, save_entities
 
 __all__ = [
     "Entity",
@@ -36,6 +36,6 @@ __all__ = [
     "list_entities",
     "merge_entities",
     "rename_entity",
+    "rename_source",
     "save_entities",
-    "undo_entity_change",
 ]

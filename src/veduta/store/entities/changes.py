@@ -1,46 +1,43 @@
-"""Renaming and merging. Each returns a JSON-ready record that `undo_entity_change` takes back."""
-
-import sqlite3
-from typing import Any
+"""Renaming, merging, closing and removing entities."""
 
 from veduta.errors import VedutaError
 from veduta.readers.names import name_key
 from veduta.store.database import Store
 from veduta.store.descriptions import refresh
-from veduta.store.entities.records import AMONG, get_entity
+from veduta.store.entities.records import AMONG
 from veduta.store.entities.saving import derive, drop_unused_entities
 
-Change = dict[str, Any]
 
-
-def rename_entity(store: Store, entity_id: int, name: str) -> Change:
-    """The names that its sources use stay as other names, and importing them again changes nothing."""
+def rename_entity(store: Store, entity_id: int, name: str) -> None:
+    """Its earlier names stay as other names, and importing them again changes nothing."""
     name = " ".join(name.split())
     if not name:
         raise VedutaError("An entity needs a name.")
     with store.transaction() as db:
-        change = {"entities": [_row(store, entity_id)]}
+        _keep_name(store, entity_id, unless=name)
         db.execute("UPDATE entities SET chosen_name = ? WHERE id = ?", (name, entity_id))
         derive(store, [entity_id])
-    return change
 
 
-def merge_entities(store: Store, merged_id: int, kept_id: int) -> Change:
-    """Give one entity's photos, names and facts to another, which keeps its own name and position."""
+def merge_entities(store: Store, merged_id: int, kept_id: int) -> None:
+    """Give one entity's photos, names and facts to another, which keeps its own name and position.
+
+    That one is private afterwards if either was.
+    """
     if merged_id == kept_id:
         raise VedutaError("These are one entity already.")
     both = (merged_id, kept_id)
     with store.transaction() as db:
-        merged, kept = _row(store, merged_id), _row(store, kept_id)
-        before = _links(db, *both)
-        moved = db.execute("UPDATE mentions SET entity_id = ?2 WHERE entity_id = ?1 RETURNING id", both)
-        change = {"entities": [merged, kept], "mentions": [row[0] for row in moved], "alias": None}
-        if name := merged["chosen_name"]:
-            change["alias"] = db.execute(
-                "INSERT INTO mentions (entity_id, source, key, name, other_names, same_as) "
-                "VALUES (?, 'edit', ?, ?, '[]', '[]') RETURNING id",
-                (kept_id, f"{name_key(name)}#{merged_id}", name),
-            ).fetchone()[0]
+        photos = _photos_of(store, *both)
+        _keep_name(store, merged_id)
+        db.execute("UPDATE mentions SET entity_id = ?2 WHERE entity_id = ?1", both)
+        db.execute(
+            "UPDATE entities SET closure = coalesce(entities.closure, merged.closure), "
+            "chosen_private = nullif(entities.chosen_private OR merged.chosen_private, 0) "
+            "FROM entities AS merged "
+            "WHERE merged.id = ?1 AND merged.private_reason NOT NULL AND entities.id = ?2",
+            both,
+        )
         # "This is not A, it is B" must not hide the photo once A and B are one.
         db.execute(
             "DELETE FROM links WHERE entity_id IN (?1, ?2) AND NOT shows "
@@ -49,44 +46,47 @@ def merge_entities(store: Store, merged_id: int, kept_id: int) -> Change:
         )
         db.execute("UPDATE OR IGNORE links SET entity_id = ?2 WHERE entity_id = ?1", both)
         db.execute("DELETE FROM entities WHERE id = ?", (merged_id,))
-        after = _links(db, *both)
         derive(store, [kept_id])
-        refresh(store, {link[0] for link in before})
-    return change | {"unlinked": sorted(before - after), "linked": sorted(after - before)}
+        refresh(store, photos)
 
 
-def undo_entity_change(store: Store, change: Change) -> None:
-    """Take back a rename or a merge. Undo later changes to the same entities first."""
-    ids = [entity["id"] for entity in change["entities"]]
+def choose_privacy(store: Store, entity_id: int, private: bool) -> None:
     with store.transaction() as db:
-        db.executemany(
-            "INSERT INTO entities (id, name, category, latitude, longitude, chosen_name) "
-            "VALUES (:id, :name, :category, :latitude, :longitude, :chosen_name) "
-            "ON CONFLICT DO UPDATE SET name = :name, chosen_name = :chosen_name",
-            change["entities"],
-        )
-        if "mentions" in change:
-            db.execute("DELETE FROM mentions WHERE id = ?", (change["alias"],))
-            db.execute(
-                f"UPDATE mentions SET entity_id = ? WHERE id {AMONG}", (ids[0], str(change["mentions"]))
-            )
-            db.executemany(
-                "DELETE FROM links WHERE (photo_id, entity_id, source, shows) = (?, ?, ?, ?)",
-                change["linked"],
-            )
-            db.executemany(
-                "INSERT OR REPLACE INTO links SELECT id, ?2, ?3, ?4 FROM photos WHERE id = ?1",
-                change["unlinked"],
-            )
-        derive(store, ids)
+        db.execute("UPDATE entities SET chosen_private = ? WHERE id = ?", (private, entity_id))
+        derive(store, [entity_id])
         drop_unused_entities(store)
 
 
-def _row(store: Store, entity_id: int) -> dict[str, Any]:
-    get_entity(store, entity_id)  # raises if there is none
-    return dict(store.db.execute("SELECT * FROM entities WHERE id = ?", (entity_id,)).fetchone())
+def remove_entity(store: Store, entity_id: int) -> None:
+    """With its links, its facts and the facts that point at it. Its sources cannot bring it back."""
+    with store.transaction() as db:
+        photos = _photos_of(store, entity_id)
+        db.execute(
+            "INSERT OR REPLACE INTO removed_mentions "
+            "SELECT source, key, mentions.name, entities.private_reason "
+            "FROM mentions JOIN entities ON entities.id = entity_id WHERE entity_id = ?1 "
+            "UNION ALL SELECT 'edit', id, name, private_reason FROM entities WHERE id = ?1",
+            (entity_id,),
+        )
+        db.execute(
+            "DELETE FROM statements WHERE object_mention_id IN (SELECT id FROM mentions WHERE entity_id = ?)",
+            (entity_id,),
+        )
+        db.execute("DELETE FROM entities WHERE id = ?", (entity_id,))
+        refresh(store, photos)
 
 
-def _links(db: sqlite3.Connection, *entity_ids: int) -> set[tuple[str, int, str, int]]:
-    rows = db.execute(f"SELECT * FROM links WHERE entity_id {AMONG}", (str(list(entity_ids)),))
-    return {tuple(row) for row in rows}
+def _keep_name(store: Store, entity_id: int, unless: str = "") -> None:
+    """Its present name goes on working, also where no source uses it."""
+    (name,) = store.db.execute("SELECT name FROM entities WHERE id = ?", (entity_id,)).fetchone()
+    store.db.execute(
+        "INSERT OR IGNORE INTO mentions (entity_id, source, key, name, other_names, same_as) "
+        "SELECT ?1, 'edit', ?2, ?3, '[]', '[]' "
+        "WHERE ?3 != ?4 AND NOT EXISTS (SELECT 1 FROM mentions WHERE (entity_id, name) = (?1, ?3))",
+        (entity_id, f"{name_key(name)}#{entity_id}", name, unless),
+    )
+
+
+def _photos_of(store: Store, *entity_ids: int) -> set[str]:
+    rows = store.db.execute(f"SELECT photo_id FROM links WHERE entity_id {AMONG}", (str(list(entity_ids)),))
+    return {row[0] for row in rows}

@@ -4,9 +4,10 @@ from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.readers.drafts import EntityDraft
+from veduta.readers.drafts import EntityDraft, Reading
 from veduta.store.database import Store
-from veduta.store.entities.saving import save_entities
+from veduta.store.entities.saving import rename_source, save_entities
+from veduta.store.history import recording
 
 
 @dataclass(frozen=True)
@@ -21,22 +22,25 @@ class GraphReport:
     problems: list[str]  # what was left out or assumed
 
 
-def import_graph(store: Store, path: Path) -> GraphReport:
+def import_graph(store: Store, path: Path, reading: Reading | None = None) -> GraphReport:
     """Take in a graph, map, IIIF manifest or sheet, replacing what that file said before.
 
-    A file that cannot be read raises VedutaError and changes nothing.
+    `reading` is its content, if it was read already. One that cannot be read raises, and changes nothing.
     """
     from veduta.readers.graphs.reading import read_knowledge
 
-    reading = read_knowledge(path)
+    reading = reading or read_knowledge(path)
     store.create()
     source = path.resolve()
-    with store.transaction():
+    with recording(store, f"Import {path.name}"):
         _follow_move(store, source, reading.drafts)
         saved = save_entities(store, str(source), reading.drafts)
     facts = sum(len(draft.facts) for draft in reading.drafts)
     counts = saved.added, saved.updated, saved.unchanged, saved.removed
-    return GraphReport(path, len(set(saved.ids)), facts, *counts, reading.problems)
+    problems = list(reading.problems)
+    if left_out := saved.ids.count(None):
+        problems.append(f"Entities left out because you removed them earlier: {left_out}.")
+    return GraphReport(path, len(set(saved.ids) - {None}), facts, *counts, problems)
 
 
 def _follow_move(store: Store, source: Path, drafts: list[EntityDraft]) -> None:
@@ -46,20 +50,21 @@ def _follow_move(store: Store, source: Path, drafts: list[EntityDraft]) -> None:
     would replace one whose drive is unplugged.
     """
     db = store.db
-    keys = {(draft.reference,) for draft in drafts}
-    facts = {(draft.reference, fact.relation, fact.object) for draft in drafts for fact in draft.facts}
+    # By name, since any two files may number their things from 1.
+    names = {(draft.name,) for draft in drafts}
+    facts = {(draft.name, fact.relation, fact.object) for draft in drafts for fact in draft.facts}
 
     def repeats(now: Set[tuple[str, ...]], query: str, earlier: str) -> bool:
         known = {tuple(row) for row in db.execute(f"{query} WHERE source = ?", (earlier,))}
         return 2 * len(known & now) > len(known)
 
-    stated = "SELECT key, relation, object FROM statements JOIN mentions ON mentions.id = mention_id"
+    stated = "SELECT name, relation, object FROM statements JOIN mentions ON mentions.id = mention_id"
     for [earlier] in db.execute("SELECT source FROM mentions EXCEPT SELECT path FROM catalogues").fetchall():
         path = Path(earlier)
         if (
             path.is_absolute()
             and not path.exists()
-            and repeats(keys, "SELECT key FROM mentions", earlier)
+            and repeats(names, "SELECT name FROM mentions", earlier)
             and (path.name == source.name or repeats(facts, stated, earlier))
         ):
-            db.execute("UPDATE OR IGNORE mentions SET source = ? WHERE source = ?", (str(source), earlier))
+            rename_source(store, earlier, str(source))

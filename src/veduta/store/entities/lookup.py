@@ -28,8 +28,11 @@ def entities_called(store: Store, name: str) -> list[Entity]:
     return _entities(store, _ids_by_name(store, [name_key(name)]).get(name_key(name), []))
 
 
-def find_entity(store: Store, name: str) -> Entity:
-    """The one entity that the user means by a name, by `#12` (its number) or by a catalogue's id for it."""
+def find_entity(store: Store, name: str, *, guess: bool = True) -> Entity:
+    """The one entity that the user means by a name, by `#12` (its number) or by a catalogue's id for it.
+
+    With `guess`, the only one of several namesakes that has photos is taken.
+    """
     name = name.strip()
     if name.startswith("#") and name[1:].isdecimal() and len(name) < 18:
         return get_entity(store, int(name[1:]))
@@ -38,7 +41,7 @@ def find_entity(store: Store, name: str) -> Entity:
         near = " or ".join(repr(each) for each in near_misses(store, name))
         advice = f"Did you mean {near}?" if near else "See what it has with: veduta entities"
         raise NotFoundError(f"The library has no entity {name!r}. {advice}")
-    if len(found) == 1 or (found[0].photos and not found[1].photos):
+    if len(found) == 1 or (guess and found[0].photos and not found[1].photos):
         return found[0]
     choices = ", ".join(f"'#{each.id}' ({_told_apart(each)})" for each in found[:8])
     raise VedutaError(f"{name!r} fits {len(found)} entities. Give the number of one: {choices}")

@@ -112,8 +112,3 @@ def external_ids(store: Store) -> list[tuple[int, str]]:
     return [
         tuple(row) for row in store.db.execute("SELECT entity_id, value FROM mentions, json_each(same_as)")
     ]
-
-
-def catalogue_sources(store: Store) -> set[str]:
-    """The sources of facts that were imported as catalogues, not as graphs or maps."""
-    return {row[0] for row in store.db.execute("SELECT path FROM catalogues")}

@@ -8,19 +8,21 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from veduta.errors import VedutaError
-from veduta.readers.drafts import BY_NAME, EntityDraft
+from veduta.readers.drafts import BY_NAME, EntityDraft, FactDraft
 from veduta.readers.names import name_key, short_forms
 from veduta.store.database import Store
 from veduta.store.descriptions import refresh
 from veduta.store.entities.records import AMONG
+from veduta.store.entities.renumbering import pair_versions
 from veduta.store.entities.resolution import Known, Resolver
+from veduta.store.privacy import BY_EDIT
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Saved:
-    ids: list[int]  # the entity of each draft, in order
+    ids: list[int | None]  # the entity of each draft, in order; None for one that the user removed
     added: int  # new to the library
     updated: int  # known already, and this source now says something else about them
     unchanged: int
@@ -38,41 +40,62 @@ def save_entities(
     if any(not draft.name.strip() for draft in drafts):
         raise VedutaError("An entity needs a name.")
     keys = [draft.reference for draft in drafts]
-    unique = _combined(keys, drafts)
     with store.transaction() as db:
+        unique = _without_removed(db, source, _combined(keys, drafts))
         rows = db.execute("SELECT * FROM mentions ORDER BY id").fetchall()
         before = {row["key"]: row for row in rows if row["source"] == source}
-        gone = [] if keep_others else [row for key, row in before.items() if key not in unique]
-        entity_ids, added = _resolve(db, source, unique, rows, gone)
-        changed, mention_ids = set(), {key: row["id"] for key, row in before.items()}
+        pairs = pair_versions(stored_drafts(db, source), unique)
+        earlier = {key: before[was] for key, was in pairs.items()}
+        gone = [] if keep_others else [before[key] for key in before.keys() - set(pairs.values())]
+        entity_ids, added = _resolve(db, source, unique, rows, earlier, gone)
+        renumbered = [row for key, row in earlier.items() if row["key"] != key]
+        db.executemany("DELETE FROM mentions WHERE id = ?", [(row["id"],) for row in gone + renumbered])
+        changed, mention_ids = set(), {key: row["id"] for key, row in earlier.items()}
         for key, draft in unique.items():
-            if key not in before or _draft(before[key]) != replace(draft, facts=[]):
+            if key not in earlier or _draft(earlier[key]) != replace(draft, facts=[]):
                 mention_ids[key] = _write_mention(db, entity_ids[key], source, key, draft)
                 changed.add(entity_ids[key])
+                if draft.private is not None and (
+                    key not in earlier or earlier[key]["private"] != draft.private
+                ):
+                    _note_access(db, entity_ids[key], draft)
+        _close_returned(
+            db, {entity_ids[key]: draft for key, draft in unique.items() if entity_ids[key] in added}
+        )
         for key, draft in unique.items():
             if _write_statements(db, mention_ids[key], draft, mention_ids):
                 changed.add(entity_ids[key])
-        db.executemany("DELETE FROM mentions WHERE id = ?", [(row["id"],) for row in gone])
         derive(store, changed | {row["entity_id"] for row in gone})
         if gone:
             drop_unused_entities(store)
     described = set(entity_ids.values())
     removed = {row["entity_id"] for row in gone} - described
     counts = len(added), len(changed - added), len(described - changed), len(removed)
-    return Saved([entity_ids[key] for key in keys], *counts)
+    return Saved([entity_ids.get(key) for key in keys], *counts)
 
 
-def drop_unused_entities(store: Store) -> None:
-    """Forget the entities that no source describes and no photo shows. Call it after removing links."""
+def rename_source(store: Store, old: str, new: str) -> None:
+    """What one file said is now said by another."""
+    for table in ("mentions", "removed_mentions"):
+        store.db.execute(f"UPDATE OR IGNORE {table} SET source = ? WHERE source = ?", (new, old))
+
+
+def drop_unused_entities(store: Store, even: Sequence[int] = ()) -> None:
+    """Forget the entities that no source describes and no photo shows. Call it after removing links.
+
+    A private one stays, unless it is among `even`: it must still be private if a source names it again.
+    """
     with store.transaction() as db:
         db.execute(
-            "DELETE FROM entities WHERE id NOT IN (SELECT entity_id FROM mentions) "
-            "AND id NOT IN (SELECT entity_id FROM links)"
+            "DELETE FROM entities WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE entity_id = entities.id) "
+            "AND NOT EXISTS (SELECT 1 FROM links WHERE entity_id = entities.id) "
+            f"AND (private_reason IS NULL OR id {AMONG})",
+            (str(list(even)),),
         )
 
 
 def derive(store: Store, entity_ids: Iterable[int]) -> None:
-    """Work out name, category and position again, and the searchable text of photos whose names changed."""
+    """Work out each entity's record again, and the searchable text of photos whose names changed."""
     renamed = []
     with store.transaction() as db:
         for entity_id in entity_ids:
@@ -87,14 +110,79 @@ def derive(store: Store, entity_ids: Iterable[int]) -> None:
             position = _kept((entity["latitude"], entity["longitude"]), [each.position for each in said])
             name = name or entity["name"]
             db.execute(
-                "UPDATE entities SET name = ?, category = ?, latitude = ?, longitude = ? WHERE id = ?",
-                (name, category, *(position or (None, None)), entity_id),
+                "UPDATE entities SET (name, category, latitude, longitude, private_reason) = (?, ?, ?, ?, ?) "
+                "WHERE id = ?",
+                (name, category, *(position or (None, None)), _why_private(entity, said), entity_id),
             )
             others = [other for each in named for other in (each.name, *each.other_names)]
             if _write_names(db, entity_id, name, others):
                 renamed.append(entity_id)
         photos = db.execute(f"SELECT DISTINCT photo_id FROM links WHERE entity_id {AMONG}", (str(renamed),))
         refresh(store, [row[0] for row in photos])
+
+
+def _why_private(entity: sqlite3.Row, said: list[EntityDraft]) -> str | None:
+    if entity["chosen_private"] is not None:
+        return BY_EDIT if entity["chosen_private"] else None
+    return next((_reason(each) for each in said if each.private), entity["closure"])
+
+
+def _reason(draft: EntityDraft) -> str:
+    return draft.private_reason or "Marked private by its source"
+
+
+def _note_access(db: sqlite3.Connection, entity_id: int, draft: EntityDraft) -> None:
+    """A source has newly closed it, which overrules an earlier `--public` too, or has newly said yes."""
+    if draft.private:
+        close = "UPDATE entities SET closure = ?, chosen_private = nullif(chosen_private, 0) WHERE id = ?"
+        db.execute(close, (_reason(draft), entity_id))
+    else:
+        others = "SELECT 1 FROM mentions WHERE entity_id = ?1 AND private"
+        db.execute(
+            f"UPDATE entities SET closure = NULL WHERE id = ?1 AND NOT EXISTS ({others})", (entity_id,)
+        )
+
+
+def _close_returned(db: sqlite3.Connection, new: dict[int, EntityDraft]) -> None:
+    """An entity that was private when it was removed is private when anything names it again."""
+    rows = db.execute("SELECT name, private_reason FROM removed_mentions WHERE private_reason NOT NULL")
+    if closed := {name_key(name): reason for name, reason in rows}:
+        for entity_id, draft in new.items():
+            if (reason := closed.get(name_key(draft.name))) and (draft.private is None or reason == BY_EDIT):
+                close = "UPDATE entities SET closure = ?, chosen_private = ? WHERE id = ?"
+                db.execute(close, (reason, reason == BY_EDIT or None, entity_id))
+
+
+def _without_removed(
+    db: sqlite3.Connection, source: str, drafts: dict[str, EntityDraft]
+) -> dict[str, EntityDraft]:
+    """The user may always name a removed entity again."""
+    query = "SELECT key, name FROM removed_mentions WHERE source = ? AND source != 'edit'"
+    removed = {
+        key for key, name in db.execute(query, (source,)) if key in drafts and drafts[key].name == name
+    }
+    if not removed:
+        return drafts
+    return {
+        key: replace(draft, facts=[fact for fact in draft.facts if fact.object_key not in removed])
+        for key, draft in drafts.items()
+        if key not in removed
+    }
+
+
+def stored_drafts(db: sqlite3.Connection, source: str) -> dict[str, EntityDraft]:
+    """What a source said last time, by key."""
+    rows = db.execute("SELECT * FROM mentions WHERE source = ? ORDER BY id", (source,))
+    drafts = {row["key"]: _draft(row) for row in rows}
+    for key, *fact in db.execute(
+        "SELECT subject.key, relation, object, target.key FROM mentions AS subject "
+        "JOIN statements ON mention_id = subject.id "
+        "LEFT JOIN mentions AS target ON target.id = object_mention_id "
+        "WHERE subject.source = ? ORDER BY statements.id",
+        (source,),
+    ):
+        drafts[key].facts.append(FactDraft(*fact))
+    return drafts
 
 
 def _kept(current: T, said: Sequence[T | None]) -> T | None:
@@ -116,6 +204,8 @@ def _combined(keys: list[str], drafts: Sequence[EntityDraft]) -> dict[str, Entit
             next((each.position for each in group if each.position), None),
             list(dict.fromkeys(fact for each in group for fact in each.facts)),
             list(dict.fromkeys(identity for each in group for identity in each.same_as)),
+            max((each.private for each in group if each.private is not None), default=None),
+            next((each.private_reason for each in group if each.private), None),
         )
         for key, group in groups.items()
     }
@@ -126,10 +216,11 @@ def _resolve(
     source: str,
     drafts: dict[str, EntityDraft],
     rows: list[sqlite3.Row],
+    earlier: dict[str, sqlite3.Row],
     gone: list[sqlite3.Row],
 ) -> tuple[dict[str, int], set[int]]:
     """The entity of each draft, and which of those had to be made."""
-    ids = {row["key"]: row["entity_id"] for row in rows if row["source"] == source and row["key"] in drafts}
+    ids = {key: row["entity_id"] for key, row in earlier.items()}
     new = [key for key in drafts if key not in ids]
     if not new:
         return ids, set()
@@ -161,16 +252,26 @@ def _draft(row: sqlite3.Row) -> EntityDraft:
         row["category"],
         None if row["latitude"] is None else (row["latitude"], row["longitude"]),
         same_as=json.loads(row["same_as"]),
+        private=None if row["private"] is None else bool(row["private"]),
+        private_reason=row["private_reason"],
     )
 
 
 def _write_mention(db: sqlite3.Connection, entity_id: int, source: str, key: str, draft: EntityDraft) -> int:
     said = (draft.name, json.dumps(draft.other_names), json.dumps(draft.same_as), draft.category)
-    columns = "name, other_names, same_as, category, latitude, longitude"
+    columns = "name, other_names, same_as, category, latitude, longitude, private, private_reason"
     mention_id: int = db.execute(
-        f"INSERT INTO mentions (entity_id, source, key, {columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) "
-        f"ON CONFLICT DO UPDATE SET ({columns}) = (?4, ?5, ?6, ?7, ?8, ?9) RETURNING id",
-        (entity_id, source, key, *said, *(draft.position or (None, None))),
+        f"INSERT INTO mentions (entity_id, source, key, {columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+        f"ON CONFLICT DO UPDATE SET ({columns}) = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) RETURNING id",
+        (
+            entity_id,
+            source,
+            key,
+            *said,
+            *(draft.position or (None, None)),
+            draft.private,
+            draft.private_reason,
+        ),
     ).fetchone()[0]
     return mention_id
 

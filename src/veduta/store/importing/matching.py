@@ -4,8 +4,8 @@ import operator
 import os
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path, PurePath
@@ -13,6 +13,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from veduta.readers.catalogues.files import has_extension, telling_endings, without_extension
+
+UNFIT_IN_NAMES = re.compile(r'[\0-\x1f\\:*?"<>|]')
+"""Some disks refuse these, and an upload then has a dash in their place."""
 
 
 class Names(NamedTuple):
@@ -29,6 +32,27 @@ class Match:
     photos: set[str] = field(default_factory=set)
     settled: bool = False  # by the very names, so that no file added later could fit better
     rivals: list[str] = field(default_factory=list)  # paths that fit equally well, of which none was taken
+    doubtful: set[str] = field(default_factory=set)  # photos that it may mean too, which a closed row closes
+
+
+class Kinship(NamedTuple):
+    """How the catalogue that already describes a photo stands to the one being matched."""
+
+    repeated: float = 0  # the share of it that the new one says again, if that is most
+    contradicted: bool = False
+    same_path: bool = False
+
+
+class _Merit(NamedTuple):
+    """What speaks for a file among its namesakes, the strongest first."""
+
+    folders_named: int
+    is_added: bool
+    repeated: float
+    nearness: int
+    is_uncontradicted: bool
+    same_path: bool
+    is_spelt_so: bool
 
 
 class _File(NamedTuple):
@@ -47,8 +71,16 @@ def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 class Matcher:
-    def __init__(self, files: Iterable[tuple[str, str]], catalogue: str, added: Sequence[Path] = ()) -> None:
-        """`files` are (path, photo id). Of namesakes, those in `added` win, then those near the catalogue."""
+    def __init__(
+        self,
+        files: Iterable[tuple[str, str]],
+        catalogue: str,
+        added: Sequence[Path] = (),
+        kinships: Callable[[], Mapping[str, Kinship]] = dict,
+    ) -> None:
+        """`files` are (path, photo id). `kinships` is by photo, and is called only if there are namesakes."""
+        self._kinships = kinships
+        self._passed_over: list[tuple[_File, Match, bool]] = []  # and whether it came with the catalogue
         self._files = [_File(path, _fold(path.replace(os.sep, "/")), photo_id) for path, photo_id in files]
         self._catalogue, self._added = catalogue, set(added)
         self._by_name, self._by_stem = defaultdict(list), defaultdict(list)
@@ -76,7 +108,22 @@ class Matcher:
         others = telling_endings(path for names in rows for path in names.other_files)
         self._by_names(rows, matches, lambda names: names.other_files, others, is_exact=False)
         self._by_numbers(rows, matches)
+        if self._passed_over:
+            self._mind_other_deliveries(matches)
         return matches
+
+    def _mind_other_deliveries(self, matches: list[Match]) -> None:
+        described, matched = self._kinships(), {photo for match in matches for photo in match.photos}
+        for file, match, came_with_it in self._passed_over:
+            if came_with_it and file.photo_id not in matched and file.photo_id not in described:
+                match.doubtful.add(file.photo_id)
+        # A row whose own file is missing must not fall back on a folder that the other rows passed over.
+        votes = Counter(_folder(file) for file, _, _ in self._passed_over if file.photo_id in described)
+        votes.subtract(_folder(file) for file in self._files if file.photo_id in matched)
+        welcome = {file.photo_id for file in self._files if votes[_folder(file)] <= 0}
+        for match in matches:
+            if foreign := {each for each in match.photos - welcome if each in described}:
+                match.photos, match.settled = match.photos - foreign, False
 
     def _by_names(
         self,
@@ -139,25 +186,38 @@ class Matcher:
         if len(files) < 2:
             return files
         merits = [self._merit(file, path) for file in files]
-        best = [file for file, merit in zip(files, merits, strict=True) if merit == max(merits)]
+        top = max(merits)
+        best = [file for file, merit in zip(files, merits, strict=True) if merit == top]
         if len({file.photo_id for file in best}) > len({file.folded.rpartition(".")[2] for file in best}):
             match.rivals += [file.path for file in best]
+            match.doubtful |= {file.photo_id for file in best}
             return []
+        for file, merit in zip(files, merits, strict=True):
+            if merit != top and merit.folders_named == top.folders_named:
+                is_below = PurePath(file.path).is_relative_to(PurePath(self._catalogue).parent)
+                self._passed_over.append((file, match, merit.is_added or (is_below and not self._added)))
         return best
 
-    def _merit(self, file: _File, path: str) -> tuple[int, bool, int, bool]:
+    def _merit(self, file: _File, path: str) -> _Merit:
         folders = [each.split("/")[-2::-1] for each in (file.folded, _fold(path))]
-        place = Path(file.path)
-        return (
-            _shared_start(*folders),
-            not self._added.isdisjoint((place, *place.parents)),
-            shared_folders(file.path, self._catalogue),
-            place.name == path.rpartition("/")[2],
+        place, kinship = Path(file.path), self._kinships().get(file.photo_id, Kinship())
+        return _Merit(
+            folders_named=_shared_start(*folders),
+            is_added=not self._added.isdisjoint((place, *place.parents)),
+            repeated=kinship.repeated,
+            nearness=shared_folders(file.path, self._catalogue),
+            is_uncontradicted=not kinship.contradicted,
+            same_path=kinship.same_path,
+            is_spelt_so=place.name == path.rpartition("/")[2],
         )
 
 
+def _folder(file: _File) -> str:
+    return file.folded.rpartition("/")[0]
+
+
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
+    return UNFIT_IN_NAMES.sub("-", unicodedata.normalize("NFC", text).casefold())
 
 
 def _stem(name: str) -> str:

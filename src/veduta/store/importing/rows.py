@@ -2,14 +2,16 @@
 
 import json
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from veduta.readers import headings
 from veduta.readers.catalogues import Catalogue
 from veduta.readers.catalogues.records import Record
+from veduta.store.descriptions import ACCESS
 from veduta.store.importing.matching import Match, Names
 
 
@@ -20,13 +22,32 @@ class StoredRow:
     shows: str | None
     entity: str | None
     fields: str
+    private: bool | None
     match: Match = field(default_factory=Match)
     id: int = 0
     since: int = 0
+    decided: int = 0
+    withdrawn: bool = False
 
     @property
     def content(self) -> tuple[str | None, ...]:
         return self.key, self.names, self.shows, self.entity, self.fields
+
+    @property
+    def reached(self) -> set[str]:
+        """The photos that it describes or closes."""
+        return self.match.photos | self.match.doubtful if self.private else self.match.photos
+
+    @property
+    def title(self) -> str | None:
+        title: str | None = json.loads(self.fields).get("title")
+        return title
+
+
+class Replaced(NamedTuple):
+    rows: list[StoredRow]
+    paths: set[str]  # of their files
+    is_repeat: bool  # the import says what its last one said
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, default=vars).encode
@@ -36,18 +57,23 @@ def names_of(record: Record) -> Names:
     return Names(record.files, record.other_files, [] if record.entity else record.ids, record.photo_id)
 
 
+def key_of(record: Record) -> str:
+    key: str = next(iter(record.files + record.ids), None) or record.fields.get("title", "")
+    return key.casefold()
+
+
 def stored_row(record: Record, match: Match) -> StoredRow:
     names = names_of(record)
-    key = next(iter(record.files + record.ids), None) or record.fields.get("title", "")
     # A place's row may have a picture of its own.
     place = record.entity or record.place
     shows = {"names": record.shows, "place": place and (place.key or place.name)}
     return StoredRow(
-        key.casefold(),
+        key_of(record),
         to_json(names) if any(names) else None,
         to_json(shows) if any(shows.values()) else None,
         to_json(record.entity) if record.entity else None,
         to_json(record.fields),
+        record.fields.get("private"),
         match,
     )
 
@@ -57,64 +83,102 @@ def folded_header(catalogue: Catalogue) -> list[str]:
     return sorted(headings.key(each) for each in catalogue.table.header if not each.startswith("column "))
 
 
-def earlier_choices(db: sqlite3.Connection, catalogue: Catalogue) -> dict[str, str]:
-    """The roles that the user gave when this file, or one with the same columns, was last imported."""
-    row = db.execute(
-        "SELECT choices FROM catalogues WHERE path = ?1 OR header = ?2 ORDER BY path = ?1 DESC, id DESC",
-        (str(catalogue.path), to_json(folded_header(catalogue))),
-    ).fetchone()
-    choices = json.loads(row["choices"]) if row else {}
-    spelt = {headings.key(header): header for header in catalogue.table.header} | {"": ""}
-    return {
-        role: spelt[headings.key(header)] for role, header in choices.items() if headings.key(header) in spelt
-    }
-
-
 def replace_rows(
-    db: sqlite3.Connection, catalogue: Catalogue, rows: list[StoredRow]
-) -> tuple[set[str], set[str]]:
-    """Store the rows in place of their earlier versions. Gives the photos that had those, and their files."""
-    path, header = str(catalogue.path), folded_header(catalogue)
-    replaced, paths = [], set()
+    db: sqlite3.Connection, catalogue: Catalogue, rows: list[StoredRow], change: int
+) -> Replaced:
+    """Store the rows in place of their earlier versions. A closed row goes only if a new row takes its side
+    or says yes: otherwise what is left of it goes on closing its photos."""
+    path, header = str(catalogue.path), set(folded_header(catalogue))
+    replaced, versions = [], set()
     for earlier in db.execute("SELECT * FROM catalogues").fetchall():
-        if found := _replaced(db, earlier, path, set(header), rows):
+        if found := _replaced(db, earlier, path, header, rows):
             replaced += found
-            paths.add(earlier["path"])
+            versions.add((earlier["path"], earlier["choices"]))
     _keep_renamed_files(replaced, rows)
-    db.executemany("DELETE FROM catalogue_rows WHERE id = ?", [(row.id,) for row in replaced])
-    catalogue_id = db.execute(
-        "INSERT INTO catalogues (path, header, choices) VALUES (?, ?, ?)",
-        (path, to_json(header), to_json(catalogue.choices)),
-    ).lastrowid
+    answered = [row for row in rows if row.private is not None]
+    photos, keys = {each for row in answered for each in row.reached}, {row.key for row in answered}
+    gone, left = list[StoredRow](), list[StoredRow]()
+    for row in replaced:
+        is_answered = row.reached <= photos if row.reached else row.key in keys
+        (left if row.private and row.names and not is_answered else gone).append(row)
+    db.executemany("DELETE FROM catalogue_rows WHERE id = ?", [(row.id,) for row in gone])
+    withdraw(db, [row for row in left if not row.withdrawn])
+
     since = {row.content: row.since for row in replaced}
+    # A yes that is only repeated is no answer to what another sheet has closed since.
+    yes_since = {row.key: row.decided for row in replaced if row.private == 0}
     for row in rows:
-        row.id = db.execute(
-            "INSERT INTO catalogue_rows (catalogue_id, since, key, names, shows, entity, fields) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-            (catalogue_id, since.get(row.content, catalogue_id), *row.content),
-        ).fetchone()[0]
-    save_matches(db, [(row.id, row.match) for row in rows])
+        row.since = since.get(row.content, 0)
+        row.decided = yes_since.get(row.key, change) if row.private is False else change
+    insert_rows(db, catalogue, rows)
     db.execute("DELETE FROM catalogues WHERE id NOT IN (SELECT catalogue_id FROM catalogue_rows)")
-    return {photo for row in replaced for photo in row.match.photos}, paths
+    earlier_rows = gone + [row for row in left if not row.withdrawn]
+    is_repeat = versions == {(path, to_json(catalogue.choices))} and _contents(earlier_rows) == _contents(
+        rows
+    )
+    return Replaced(replaced, {each for each, _ in versions}, is_repeat)
 
 
-def save_matches(db: sqlite3.Connection, matches: Iterable[tuple[int, Match]]) -> None:
+def insert_rows(db: sqlite3.Connection, catalogue: Catalogue, rows: list[StoredRow]) -> int:
+    catalogue_id: int = db.execute(
+        "INSERT INTO catalogues (path, header, choices) VALUES (?, ?, ?) RETURNING id",
+        (str(catalogue.path), to_json(folded_header(catalogue)), to_json(catalogue.choices)),
+    ).fetchone()[0]
     db.executemany(
-        "INSERT INTO row_photos VALUES (?, ?, ?)",
-        [(row_id, photo, match.settled) for row_id, match in matches for photo in match.photos],
+        "INSERT INTO catalogue_rows "
+        "(catalogue_id, since, key, names, shows, entity, fields, private, decided, withdrawn) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        [(catalogue_id, row.since or catalogue_id, *row.content, row.private, row.decided) for row in rows],
+    )
+    ids = db.execute("SELECT id FROM catalogue_rows WHERE catalogue_id = ? ORDER BY id", (catalogue_id,))
+    for row, (row_id,) in zip(rows, ids.fetchall(), strict=True):
+        row.id = row_id
+    save_matches(db, rows)
+    return catalogue_id
+
+
+def withdraw(db: sqlite3.Connection, rows: Sequence[StoredRow]) -> None:
+    """Leave nothing of closed rows but the names of their files, and that those are closed."""
+    for row in rows:
+        access = {name: value for name, value in json.loads(row.fields).items() if name in ACCESS}
+        db.execute(
+            "UPDATE catalogue_rows SET shows = NULL, entity = NULL, fields = ?, withdrawn = 1 WHERE id = ?",
+            (to_json(access), row.id),
+        )
+        db.execute("UPDATE row_photos SET only_closes = 1 WHERE row_id = ?", (row.id,))
+
+
+def save_matches(db: sqlite3.Connection, rows: Iterable[StoredRow]) -> None:
+    db.executemany(
+        "INSERT INTO row_photos VALUES (?, ?, ?, ?)",
+        [
+            (row.id, photo, row.match.settled, row.withdrawn or photo not in row.match.photos)
+            for row in rows
+            for photo in row.reached
+        ],
     )
 
 
-def load_matches(db: sqlite3.Connection, catalogue_id: int) -> dict[int, Match]:
+def load_rows(db: sqlite3.Connection, catalogue_id: int) -> list[StoredRow]:
     matches: dict[int, Match] = defaultdict(Match)
-    for row_id, photo_id, settled in db.execute(
-        "SELECT row_id, photo_id, settled FROM catalogue_rows JOIN row_photos ON row_id = id "
+    for row_id, photo_id, settled, only_closes in db.execute(
+        "SELECT row_id, photo_id, settled, only_closes FROM catalogue_rows JOIN row_photos ON row_id = id "
         "WHERE catalogue_id = ?",
         (catalogue_id,),
     ):
-        matches[row_id].photos.add(photo_id)
-        matches[row_id].settled = bool(settled)
-    return matches
+        match = matches[row_id]
+        (match.doubtful if only_closes else match.photos).add(photo_id)
+        match.settled = match.settled or bool(settled)
+    rows = db.execute(
+        "SELECT key, names, shows, entity, fields, private, id, since, decided, withdrawn "
+        "FROM catalogue_rows WHERE catalogue_id = ?",
+        (catalogue_id,),
+    )
+    return [StoredRow(**row, match=matches[row["id"]]) for row in rows]
+
+
+def _contents(rows: list[StoredRow]) -> Counter[tuple[str | None, ...]]:
+    return Counter(row.content for row in rows)
 
 
 def _replaced(
@@ -122,40 +186,43 @@ def _replaced(
 ) -> list[StoredRow]:
     """A row that is missing from the new file goes only if that file is plainly the old one, revised.
 
-    A sheet of a few corrections, or the next delivery saved under the same name, takes nothing away.
+    A sheet of a few corrections or a few columns, or the next delivery saved under the same name, takes
+    nothing away.
     """
     old_header = set(json.loads(earlier["header"]))
+    shared = len(old_header & header) / max(len(old_header), 1)
     is_same_path = earlier["path"] == path
-    is_renamed = not Path(earlier["path"]).exists() and len(old_header & header) > 0.7 * len(old_header)
-    if not (is_same_path or is_renamed or old_header <= header):
+    # With a column or two dropped or renamed.
+    is_alike = shared > (0.5 if is_same_path and len(header) >= len(old_header) else 0.7)
+    takes_its_place = is_same_path or not Path(earlier["path"]).exists()
+    if not (old_header <= header or (takes_its_place and is_alike)):
         return []
-    matches = load_matches(db, earlier["id"])
-    old = [
-        StoredRow(**row, match=matches[row["id"]])
-        for row in db.execute(
-            "SELECT key, names, shows, entity, fields, id, since FROM catalogue_rows WHERE catalogue_id = ?",
-            (earlier["id"],),
-        )
-    ]
+    old = load_rows(db, earlier["id"])
     photos = {photo for row in rows for photo in row.match.photos}
     by_key = {row.key: row for row in rows}
+    places = {row.title for row in rows if row.entity}
 
     def comes_back(row: StoredRow) -> bool:
-        if row.match.photos & photos:
+        own = row.reached if row.withdrawn else row.match.photos
+        if own & photos or (row.entity and row.key.isdecimal() and row.title in places):
             return True
         new = by_key.get(row.key)
-        if new is None or (new.match.photos and row.match.photos):
+        if new is None or (own and (new.match.photos or new.match.rivals)):
             return False
-        return is_same_path or json.loads(new.fields).get("title") == json.loads(row.fields).get("title")
+        return is_same_path or new.title == row.title
 
     same = [row for row in old if comes_back(row)]
-    return old if (is_same_path or is_renamed) and len(same) >= len(old) / 2 else same
+    standing = [row for row in old if not row.withdrawn]
+    repeated = sum(not row.withdrawn for row in same)
+    if takes_its_place and len(header) > 2 and repeated >= len(standing) / 2:
+        return standing + [row for row in same if row.withdrawn]
+    return same
 
 
 def _keep_renamed_files(replaced: list[StoredRow], rows: list[StoredRow]) -> None:
     """A photo whose file was renamed after the last import still belongs to its row."""
     claimed = {photo for row in rows for photo in row.match.photos}
-    before = {row.key: row.match for row in replaced}
+    before = {row.key: row.match for row in replaced if not row.withdrawn}
     for row in rows:
         if not row.match.photos and row.key in before and (photos := before[row.key].photos - claimed):
             row.match = Match(photos, before[row.key].settled)

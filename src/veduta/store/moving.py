@@ -1,0 +1,80 @@
+"""Following files that moved together: a library and its photos, or photos and what was made from them."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from veduta.store.database import Store
+
+_SEPARATOR = re.compile(r"[\\/]")
+_OWN_FILE = re.compile(r"(.*?)[\\/](?:uploads|made)[\\/]")
+_REACH = 3  # how many folders further up a move may have begun
+# Each table of paths, and its column.
+_PATHS = {
+    "files": "path",
+    "photos": "path",
+    "derivatives": "path",
+    "catalogues": "path",
+    "mentions": "source",
+    "removed_mentions": "source",
+}
+
+
+class _Move(NamedTuple):
+    old: list[str]  # a folder's parts, as it may be on another system
+    new: Path
+
+    def of(self, path: str) -> str | None:
+        parts = _SEPARATOR.split(path)
+        return str(self.new.joinpath(*parts[len(self.old) :])) if parts[: len(self.old)] == self.old else None
+
+
+def follow_library(store: Store) -> None:
+    """If it was last opened elsewhere, its own files are here now, and others may have come along."""
+    old = store.setting("folder") or _guessed_folder(store)
+    if old in (None, store.place):
+        return
+    own, *around = _moves(old or "", store.folder)
+    for table, column in _PATHS.items():
+        paths = [row[0] for row in store.db.execute(f"SELECT DISTINCT {column} FROM {table}")]
+        pairs = [(new, path) for path in paths if (new := own.of(path) or _found(path, around))]
+        store.db.executemany(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", pairs)
+
+
+def follow_photo(store: Store, photo_id: str, old: str, new: str) -> None:
+    """Look for a moved photo's restorations and generated pictures where the same move would put them."""
+    from veduta.pictures import checksum
+
+    query = "SELECT path, checksum FROM derivatives WHERE photo_id = ?"
+    for path, content in store.db.execute(query, (photo_id,)).fetchall():
+        found = _found(path, _moves(old, Path(new))[1:])
+        if found and os.access(found, os.R_OK) and content in (None, checksum(Path(found))):
+            store.db.execute("UPDATE OR IGNORE derivatives SET path = ? WHERE path = ?", (found, path))
+
+
+def _moves(old: str, new: Path) -> list[_Move]:
+    """The move of the thing itself, and then of each folder above it that may have moved with it."""
+    parts = _SEPARATOR.split(old)
+    moves = [
+        _Move(parts[: len(parts) - up], folder) for up, folder in enumerate((new, *new.parents)[: len(parts)])
+    ]
+    same = next((up for up, move in enumerate(moves) if move.old[-1] != move.new.name), len(moves))
+    return moves[: same + _REACH]
+
+
+def _found(path: str, moves: Iterable[_Move]) -> str | None:
+    if os.path.lexists(path):
+        return None
+    return next((new for move in moves if (new := move.of(path)) and os.path.isfile(new)), None)  # noqa: PTH113
+
+
+def _guessed_folder(store: Store) -> str | None:
+    """0.1.0 did not note where it was, but the paths of its own files tell."""
+    for (path,) in store.db.execute("SELECT path FROM derivatives UNION ALL SELECT path FROM files"):
+        for match in _OWN_FILE.finditer(path):
+            folder = path[: match.end(1)]
+            if os.path.isfile(_Move(_SEPARATOR.split(folder), store.folder).of(path) or ""):  # noqa: PTH113
+                return str(folder)
+    return None
