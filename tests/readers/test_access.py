@@ -46,6 +46,11 @@ def marks(items):
         ("Not restricted", "yes|no", "OC"),
         ("Public/private", "public|private", "OC"),
         ("Privacy cleared", "yes|no|", "CCC"),
+        ("Exclude from web", "|x", "-C"),
+        ("Family approved", "yes|no", "CC"),
+        ("For internal use only", "|x", "-C"),
+        ("Rights", "Restricted by donor|Under embargo for now|Do not use|Restrictions on use apply", "CCC-"),
+        ("Event", "Open|Family|Wedding", "---"),
         ("Embargoed until", "2090-01-01|1999|", "CC-"),
         ("Available from", "2090|1999|", "C--"),
         ("Gesperrt", "ja|nein|", "CO-"),
@@ -166,6 +171,11 @@ def test_things_can_be_private(tmp_path, name, text, expected):
 
     assert marks(reading.drafts) == expected
     assert ("C" in expected) == any("private" in problem for problem in reading.problems)
+
+
+def test_a_confidential_position_is_not_read(tmp_path):
+    path = write(tmp_path / "a.csv", ("file", "Coordinates (confidential)"), ("a.jpg", "46.0037, 8.9511"))
+    assert inspect_catalogue(path).records[0].latitude is None
 
 
 def test_rights_in_a_file_can_close_it_and_never_open_it():

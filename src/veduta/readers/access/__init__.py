@@ -29,7 +29,7 @@ def read_access(rows: Sequence[Mapping[str, str]], choices: Mapping[str, str] | 
 
 def rights_close(rights: str | None) -> Verdict:
     """Whether the rights in a picture's own file forbid publishing it. They never open it."""
-    return closed("Rights in the file", rights) if rights and closes(rights) else {}
+    return closed("Rights in the file", rights) if rights and closes(rights, is_terms=True) else {}
 
 
 def mark_private(drafts: Sequence[EntityDraft], *, blanks: bool = False) -> None:

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from veduta.readers import headings
-from veduta.readers.access.wording import Answer, answer, closing_cells, is_tick, signs
+from veduta.readers.access.wording import Answer, answer, closes, closing_cells, is_tick, signs
 from veduta.readers.dates import parse_date
 
 Verdict = dict[str, Any]
@@ -89,7 +89,7 @@ def _is_named_for_access(heading: str, cells: set[str], of_places: bool) -> bool
         return False
     if of_places and not re.search("[PwdpCV]|^[^oA]*O[^oA]*$", heading):
         return False  # a place is open, closed and accessible to visitors
-    is_whole = not re.search("[?gk#]|^[^A]*r[^A]*$", heading)  # "Copyright restrictions" are on reuse
+    is_whole = not re.search("[?gkq#]|^[^A]*r[^A]*$", heading)  # "Copyright restrictions" are on reuse
     if is_whole and re.search("[CVb]|c.*[ul]|l.*c", heading):
         return True
     answers = [answer(cell) for cell in cells]
@@ -104,7 +104,7 @@ def _is_named_for_access(heading: str, cells: set[str], of_places: bool) -> bool
 
 def _named(heading: str, cells: set[str]) -> Column:
     """The heading says which way a yes points."""
-    if re.search("[CV]", heading) and re.search("o|Of?[CV]|[CV]f?O", heading):
+    if re.search("[CV].*o|o.*[CV]|Of?[CV]|[CV]f?O|^f*c[^l]*[OPwdpo][^l]*$", heading):
         # Under "Public/private" or "Privacy cleared" it could point either way.
         opening = {cell for cell in cells if answer(cell) is Answer.OPEN}
         return Column("public", cells - opening, opening, blank_closes=True)
@@ -127,7 +127,9 @@ def _holds_access_terms(heading: str, cells: set[str], of_places: bool) -> bool:
     if _is_status(heading) and re.search("[OPwd]", opening):
         return True
     is_mixed = not of_places and Answer.OPEN in answers and Answer.CLOSED in answers
-    return is_mixed and 3 * (answers.count(Answer.OPEN) + answers.count(Answer.CLOSED)) >= len(cells)
+    understood = answers.count(Answer.OPEN) + answers.count(Answer.CLOSED)
+    is_plain = _is_status(heading) or re.search("[OPwd]", opening) or any(map(closes, cells))
+    return is_mixed and understood * (3 if is_plain else 1) >= len(cells)
 
 
 def _flags(role: str, cells: set[str], is_ticked: bool) -> Column:
@@ -152,7 +154,9 @@ def _exceptions(header: str, heading: str, cells: set[str], is_content: bool, of
         private = _is_status(heading) or bool(re.fullmatch("[fsr]*A[fsr]*", heading))
     else:
         private = "r" in heading or not (is_content or "x" in heading or headings.is_heading(header))
-    closing = closing_cells(cells, private=private, is_prose=is_content or (of_places and "r" not in heading))
+    is_terms = bool(re.search("[ra]" if of_places else "[rAa]", heading)) or _is_status(heading)
+    is_prose = is_content or (of_places and not is_terms)
+    closing = closing_cells(cells, private=private, is_prose=is_prose, is_terms=is_terms)
     if _is_status(heading) and not of_places and not _is_about_buildings(cells):
         closing |= {cell for cell in cells if answer(cell) is Answer.CLOSED}
     if re.fullmatch("[ftsu]*[OPwdpoAc][OPwdpoAftsu]*", heading) and not (of_places and "o" in heading):

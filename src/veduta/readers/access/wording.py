@@ -33,6 +33,7 @@ _SIGNS = {
     "must": "m",
     "copying": "k",
     "rights": "r",
+    "donor": "q",
     "status": "s",
     "use": "g",
     "filler": "f",
@@ -44,10 +45,14 @@ _TERM = re.compile(r"^(?:https?://|info:)\S*[/#](?=\w+$)")  # a controlled vocab
 _CODE = re.compile(r"^[!-~]*\d")
 
 _OPENS = re.compile(r"[fmgsAap]*[OPwdo][OPwdofmgsAap]*|[fgA]*[nW]+[fg]*[AO]?[CV][fgsApkw]*|[fgA]*Cf*n")
-_CLOSES = re.compile(r"[fsAl]*[CV][CVcfsAlput#]*|(?=.*l)[fsAlg]*c[cfsAlg]*|c[fg]*u[f#?]*|[fsA]*Cu[f#?]*")
+_CLOSES = re.compile(
+    r"[fsAl]*[CV][CVcfsAlput#]*|[fsA]*[Cc][fg]*u[f#?]*"  # restricted, closed until 2050
+    r"|(?=.*l)[fsAlg]*c[cfsAlg]*|cf+O|f*[Cc]f.*q.*"  # staff only, closed to the public, closed by the donor
+)
+_LEADS = re.compile(r"[fsA]*C[fu][^gk]*")  # restricted to members, but not: restrictions on use
 _MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]")
 _ORDER = re.compile(
-    r"[nb][nfmgo]*[OPwp]+(?![xtC])"  # do not publish, not for the web, no publication
+    r"[nb][nfmgoa]*[OPwp]+(?![xtC])"  # do not publish, not for the web, no publication
     r"|(?=.*m).*n[nfmg]*(?:k[fk]*)?d"  # must not be published
     r"|[OPwp][fgm]*(?:b|n[fm]*o)"  # publication forbidden, publication not permitted
 )
@@ -141,30 +146,33 @@ def answer(cell: str) -> Answer:
     return Answer.UNCLEAR
 
 
-def closes(text: str, *, private: bool = True, is_prose: bool = False) -> bool:
+def closes(text: str, *, private: bool = True, is_prose: bool = False, is_terms: bool = False) -> bool:
     """Whether a text closes its row in so many words, wherever it stands.
 
     Without `private`, that word is taken to say who owns a thing. In prose an order must stand alone, since
-    "the garden was not public" is none.
+    "the garden was not public" is none. In rights and other terms, it is enough that a clause starts so.
     """
     # "May not be reproduced or published without permission" speaks to others, not to the archive.
     is_notice = "W" in (whole := signs(text)) and "k" in whole
     for clause in _clauses(_TERM.sub("", text)):
         if _CLOSES.fullmatch(clause) and (private or "V" not in clause):
             return True
+        if is_terms and _LEADS.fullmatch(clause):
+            return True
         if not is_notice and _ORDER.search(clause) and not (is_prose and {"?", "x"} & set(clause)):
             return True
     return False
 
 
-def closing_cells(cells: set[str], *, private: bool, is_prose: bool) -> set[str]:
+def closing_cells(cells: set[str], *, private: bool, is_prose: bool, is_terms: bool) -> set[str]:
     """Those that `closes`. A long column's words repeat, so they are looked at first."""
     words = set(" ".join(cells).split())
-    telling = {word for word in words if not _CODE.search(word) and re.search("[CVlunb]", signs(word))}
+    telling = {word for word in words if not _CODE.search(word) and re.search("[CVclunbg]", signs(word))}
     return {
         cell
         for cell in cells
-        if not telling.isdisjoint(cell.split()) and closes(cell, private=private, is_prose=is_prose)
+        if not telling.isdisjoint(cell.split())
+        and closes(cell, private=private, is_prose=is_prose, is_terms=is_terms)
     }
 
 

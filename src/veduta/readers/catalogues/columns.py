@@ -31,7 +31,7 @@ _BY_PART = (
     "keywords",
     "place",
 )
-_PUBLISHED = ("title", "description", "keywords", "creator", "rights", "entity", "other_names", "category")
+_FOR_MATCHING = ("file", "photo_id", "id", "identifier", "parent")  # the roles that an office column may have
 _CODE = re.compile(r"(?=.*\d)\S{1,30}( \S{1,12}){0,2}")
 
 
@@ -97,7 +97,7 @@ class _Reader:
             self.free = [header for header in self.free if header not in found]
 
     def ranked(self, role: str, rank: Callable[[str, str], int | None]) -> list[str]:
-        free = [header for header in self.free if role not in _PUBLISHED or not headings.is_office(header)]
+        free = [header for header in self.free if role in _FOR_MATCHING or not headings.is_office(header)]
         ranks = {header: found for header in free if (found := rank(header, role)) is not None}
         fitting = [header for header in ranks if self.fits(header, role, ranks[header])]
         return sorted(fitting, key=lambda header: (not self.samples[header], ranks[header]))

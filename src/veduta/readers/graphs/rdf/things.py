@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rdflib import RDF, BNode, Literal
+from rdflib import RDF, RDFS, BNode, Literal
 from rdflib.term import Node
 
 from veduta.readers.access import mark_private
@@ -122,7 +122,9 @@ class _Things:
             if predicate == RDF.type or meanings & terms.CLASSIFIED or (is_detail and meanings & terms.MADE):
                 continue
             label = graph.label(predicate)
-            if not str(predicate).startswith(terms.OWN):
+            if predicate == RDFS.comment:  # by its definition, and unlike a sheet's "comment"
+                label = "description"
+            elif not str(predicate).startswith(terms.OWN):
                 label = _TIME_WORDS.get(label) or re.sub(r"^has (?!part)", "", spaced(label))
             relation = prefix if prefix and meanings & terms.CONTENT else f"{prefix} {label}".strip()
             for value in graph.in_one_language(values):
