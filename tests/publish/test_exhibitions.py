@@ -99,7 +99,6 @@ def test_an_earlier_draft_says_nothing_of_what_has_since_become_private(archive,
     else:
         (tmp_path / "places.csv").write_text("name,private\nLaunch Pad,yes\n")
         archive.add(graph=[tmp_path / "places.csv"])
-        archive.store.db.execute("UPDATE entities SET private_reason = 'x' WHERE name = 'Launch Pad'")
 
     archive.export_site(tmp_path / "site")
 

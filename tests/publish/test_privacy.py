@@ -128,7 +128,7 @@ def test_a_graphs_facts_are_public_but_for_the_offices_own(archive):
 
 def test_the_graph_is_whole_only_when_asked_for(veduta, archive, tmp_path):
     run = veduta("export", "rdf", "--out", tmp_path / "out")
-    assert "notes, parentid, shelf" in run.out and "only private photos show it" in run.out
+    assert "notes, parentid, shelf" in run.out and "Only private photos show it" in run.out
 
     assert veduta("export", "rdf", "--out", tmp_path / "out", "--include-private").code == 0
     whole = everything_in(tmp_path / "out")
@@ -147,7 +147,6 @@ def test_private_things_and_the_offices_facts_stay_home(veduta, archive, tmp_pat
         "Summer Palace,given by,Odile Marsh\nOdile Marsh,address,9 Heron Walk\n"
     )
     archive.add(graph=[tmp_path / "graph.csv"])
-    archive.store.db.execute("UPDATE entities SET private_reason = 'x' WHERE name = 'Launch Pad'")
 
     run = veduta("export", kind, "--out", tmp_path / "out", "--json")
 

@@ -142,6 +142,7 @@ def features(*properties):
     [
         ("a.csv", "name,private\nA,yes\nB,no\nC,\n", "CO-"),
         ("a.csv", "name,publish\nA,✓\nB,\n", "OC"),
+        ("a.csv", "name,status,notes\nA,Closed until 2090,No public access\nB,Closed to the public,\n", "--"),
         ("a.csv", "name,access\nA,by car\nB,restricted\nC,\n", "-C-"),
         (
             "a.csv",
@@ -191,5 +192,6 @@ def test_the_offices_columns_fill_no_public_field(tmp_path, header):
     cells = ["Mrs Ann Doe", "Gift of Ben Roe"] if header == "Who" else ["Ann Doe of Elm Road", "Ben Roe"]
     path = write(tmp_path / "a.csv", ("file", header), ("a.jpg", cells[0]), ("b.jpg", cells[1]))
 
-    assert inspect_catalogue(path).columns == {"file": "file"}
+    reading = inspect_catalogue(path)
+    assert (reading.columns, reading.withheld_columns) == ({"file": "file"}, [header])
     assert inspect_catalogue(path, columns={"title": header}).records[0].title == cells[0]

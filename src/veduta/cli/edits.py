@@ -57,6 +57,8 @@ def _inspection_lines(found: Inspection) -> Iterator[str]:
         yield f"  {record.row:>4}  {' | '.join(filter(None, parts))}"
     if len(found.records) > _ROWS_SHOWN:
         yield "     …  --json lists them all"
+    if found.withheld_columns:
+        yield f"Not published, as they have no public role: {', '.join(found.withheld_columns)}"
     yield from problem_lines(found.problems)
 
 

@@ -1,18 +1,19 @@
 """The four exports."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from veduta.errors import VedutaError
 from veduta.progress import Progress
-from veduta.publish.held import reason_lines, withheld_columns
 from veduta.publish.iiif import base_address, write_iiif
 from veduta.publish.options import Site
 from veduta.publish.output import file_path, output_folder, replace_own_file
 from veduta.publish.site import write_site
 from veduta.publish.spreadsheet import catalogue_csv
 from veduta.publish.view import View
+from veduta.readers.describing import left_out
 from veduta.readers.names import name_key
 from veduta.results import Failure
 from veduta.store.database import Store
@@ -22,6 +23,7 @@ from veduta.store.entities.records import all_relations
 log = logging.getLogger(__name__)
 
 PREVIEW_ADDRESS = "http://localhost:8000"  # where `python -m http.server` serves a folder
+_REASONS_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def export_graph(store: Store, out: Path, disclosure: Disclosure) -> Exported:
 def _public_view(store: Store, disclosure: Disclosure) -> View:
     view = View(store, disclosure)
     if not view.visible.counts()[0]:
-        reasons = reason_lines(view.visible.private_reasons())
+        reasons = _counted(view.visible.private_reasons())
         nothing = "There is nothing to export: the library has no photo that is not private."
         raise VedutaError("\n".join([nothing, *reasons]))
     _check_columns(view, disclosure)
@@ -100,11 +102,19 @@ def _exported(
 ) -> Exported:
     assert view.gate
     private, entities = view.visible.private_reasons(), view.gate.held.values()
-    whole, partly = withheld_columns(view.gate, disclosure, with_facts)
+    whole, partly = left_out(
+        (
+            each
+            for each in view.visible.extra_columns()
+            if not (disclosure.columns and disclosure.names(each[0]))
+        ),
+        {fact.relation for fact in view.gate.held_facts},
+        {fact.relation for entity in view.entities.values() for fact in entity.facts} if with_facts else (),
+    )
     held = []
     for what, reasons in (("photos", private), ("entities", list(entities))):
         if reasons:
-            held += [f"Private {what} left out: {len(reasons):,}", *reason_lines(reasons)]
+            held += [f"Private {what} left out: {len(reasons):,}", *_counted(reasons)]
     if whole:
         held += [
             f"Columns left out: {', '.join(whole)}",
@@ -113,3 +123,11 @@ def _exported(
     if partly:
         held.append(f"Left out where they fill no field of a photo's record: {', '.join(partly)}")
     return Exported(path, photos, len(private), whole, failed, len(entities), held)
+
+
+def _counted(reasons: list[str]) -> list[str]:
+    """A line for each of the commonest."""
+    counts = Counter(reasons).most_common()
+    lines = [f"  {count:,} × {reason}" for reason, count in counts[:_REASONS_SHOWN]]
+    rest = sum(count for _, count in counts[_REASONS_SHOWN:])
+    return lines + [f"  {rest:,} for other reasons"] * bool(rest)

@@ -57,8 +57,8 @@ class VisiblePhotos:
 
     def private_reasons(self) -> list[str]:
         """Why each photo that is not visible is private."""
-        hidden = select_photos(self._store, f"WHERE NOT ({self._shown})")
-        return [getattr(photo, "private_reason", None) or "marked private" for photo in hidden]
+        reason = "coalesce(private_reason, 'It was marked so')"
+        return self._column(f"SELECT {reason} FROM photos WHERE NOT ({self._shown})")
 
     def extra_columns(self) -> list[tuple[str, str | None]]:
         """The headers of their cells that fill no field, each with any cells as short as `n.d.`."""

@@ -19,8 +19,8 @@ from veduta.store.photos import Photo
 from veduta.store.public import words_without_paths
 from veduta.store.reuse import may_reuse
 
-ONLY_PRIVATE_PHOTOS = "only private photos show it"
-ONLY_THE_OFFICE = "it is a donor or the like"
+ONLY_PRIVATE_PHOTOS = "Only private photos show it"
+ONLY_THE_OFFICE = "It is a donor or the like"
 REFUSALS = ("private", "generated", "offline", "not cleared for this use")
 RIGHTS_ADVICE = (
     "Their rights do not clearly allow altering them. If they are yours, give one with --from, "
@@ -89,7 +89,7 @@ class Gate:
         held = {}
         for entity in self._all:
             if entity.private and not self._disclosure.private:
-                held[entity.id] = entity.private_reason or "it was marked so"
+                held[entity.id] = entity.private_reason or "It was marked so"
             elif entity.photos and entity.id not in self.photo_ids:
                 held[entity.id] = ONLY_PRIVATE_PHOTOS
             elif entity.id in of_office and not entity.photos and not self._is_public_place(entity):

@@ -97,7 +97,7 @@ def _is_named_for_access(heading: str, cells: set[str], of_places: bool) -> bool
     if not is_whole:
         return bool(re.search("[OPwdpAaCV]", heading)) and 2 * plain >= len(cells)
     if re.search("[OPA]|n", heading):
-        return plain > 0 or 2 * sum(bool(_DATA.search(cell)) for cell in cells) <= len(cells)
+        return plain > 0 or 2 * sum(map(_is_data, cells)) <= len(cells)
     # "Published" may list books, and "Website" addresses.
     return 2 * plain > len(cells) or not {Answer.YES, Answer.OPEN}.isdisjoint(answers)
 
@@ -155,13 +155,18 @@ def _exceptions(header: str, heading: str, cells: set[str], is_content: bool, of
     else:
         private = "r" in heading or not (is_content or "x" in heading or headings.is_heading(header))
     is_terms = bool(re.search("[ra]" if of_places else "[rAa]", heading)) or _is_status(heading)
-    is_prose = is_content or (of_places and not is_terms)
+    is_prose = is_content or (of_places and "r" not in heading)
     closing = closing_cells(cells, private=private, is_prose=is_prose, is_terms=is_terms)
     if _is_status(heading) and not of_places and not _is_about_buildings(cells):
         closing |= {cell for cell in cells if answer(cell) is Answer.CLOSED}
     if re.fullmatch("[ftsu]*[OPwdpoAc][OPwdpoAftsu]*", heading) and not (of_places and "o" in heading):
         closing |= set(filter(_is_in_the_future, cells))  # "Available from"
     return closing
+
+
+def _is_data(cell: str) -> bool:
+    """A date, a number or a file, as "Public" and "Access" may head too."""
+    return bool(_DATA.search(cell)) and not re.search("[CVcn]", signs(cell))
 
 
 def _is_status(heading: str) -> bool:

@@ -50,6 +50,7 @@ _CLOSES = re.compile(
     r"|(?=.*l)[fsAlg]*c[cfsAlg]*|cf+O|f*[Cc]f.*q.*"  # staff only, closed to the public, closed by the donor
 )
 _LEADS = re.compile(r"[fsA]*C[fu][^gk]*")  # restricted to members, but not: restrictions on use
+_OF_VISITS = re.compile(r"[^l]*c[^lq]*|[nfo]*O[Af]*A|nf*of*O")  # closed until 2030, no public access
 _MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]")
 _ORDER = re.compile(
     r"[nb][nfmgoa]*[OPwp]+(?![xtC])"  # do not publish, not for the web, no publication
@@ -150,11 +151,14 @@ def closes(text: str, *, private: bool = True, is_prose: bool = False, is_terms:
     """Whether a text closes its row in so many words, wherever it stands.
 
     Without `private`, that word is taken to say who owns a thing. In prose an order must stand alone, since
-    "the garden was not public" is none. In rights and other terms, it is enough that a clause starts so.
+    "the garden was not public" is none, and "closed" speaks of the place. In rights and other terms, it is
+    enough that a clause starts with a restriction.
     """
     # "May not be reproduced or published without permission" speaks to others, not to the archive.
     is_notice = "W" in (whole := signs(text)) and "k" in whole
     for clause in _clauses(_TERM.sub("", text)):
+        if is_prose and _OF_VISITS.fullmatch(clause):
+            continue
         if _CLOSES.fullmatch(clause) and (private or "V" not in clause):
             return True
         if is_terms and _LEADS.fullmatch(clause):

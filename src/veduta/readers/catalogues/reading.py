@@ -13,6 +13,7 @@ from veduta.readers.catalogues.places import apply_parents, describes_places, dr
 from veduta.readers.catalogues.privacy import mark_private_rows
 from veduta.readers.catalogues.records import Record, RecordReader
 from veduta.readers.dates.period import DateRange
+from veduta.readers.describing import describes, left_out
 from veduta.readers.drafts import EntityDraft
 from veduta.readers.headings import is_heading
 from veduta.readers.tables import Grids, Table, read_table
@@ -58,6 +59,7 @@ class Inspection:
     columns: dict[str, str]  # role to header
     records: list[InspectedRecord]
     problems: list[str]
+    withheld_columns: list[str]  # kept and searchable, but in no export unless asked for
 
 
 def read_catalogue(
@@ -112,7 +114,13 @@ def inspect_catalogue(
 def inspection_of(catalogue: Catalogue) -> Inspection:
     endings = telling_endings(path for record in catalogue.records for path in record.files)
     records = [_inspected(record, endings) for record in catalogue.records]
-    return Inspection(catalogue.columns, records, catalogue.problems)
+    relations = {fact.relation for each in catalogue.records if each.entity for fact in each.entity.facts}
+    withheld, _ = left_out(
+        {cell for each in records if not each.is_entity for cell in each.extra.items()},
+        (each for each in sorted(relations) if not describes(each)),
+        filter(describes, relations),
+    )
+    return Inspection(catalogue.columns, records, catalogue.problems, withheld)
 
 
 def _inspected(record: Record, endings: dict[str, str]) -> InspectedRecord:
