@@ -81,6 +81,14 @@ def test_a_whole_campaign(veduta, palace, tmp_path, monkeypatch):
     assert credentials(movie)[0] == "Valid"
 
 
+def test_a_private_entity_gets_no_campaign(library, palace, tmp_path):
+    library.set_entity_private("Summer Palace", True)
+
+    made = library.campaign(["Summer Palace"], out=tmp_path / "out")
+
+    assert not made.posts and "is private" in made.failed[0].reason
+
+
 def test_with_no_photo_that_may_be_used_nothing_is_written(veduta, palace, tmp_path, monkeypatch):
     monkeypatch.setattr(film, "can_film", lambda: False)
 

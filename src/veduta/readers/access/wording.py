@@ -5,6 +5,7 @@ A text is spelt as one sign for each word, so that one small grammar serves ever
 
 import re
 import tomllib
+from collections import defaultdict
 from enum import Enum, auto
 from functools import cache, lru_cache
 from pathlib import Path
@@ -83,6 +84,10 @@ class _Vocabulary:
         self.stems = re.compile("|".join(sorted(stems, key=lambda each: not each.startswith("(?P<C>"))))
         unspaced = sorted((each for each in self.exact if each >= _UNSPACED), key=len, reverse=True)
         self.unspaced = re.compile("|".join([*unspaced, r"\d+", "."]))
+        self.last_of_pairs: dict[str, str] = defaultdict(str)
+        for entry, sign in self.exact.items():
+            if " " in entry:
+                self.last_of_pairs[entry.split()[-1]] += sign
         answers = lists["answers"]
         self.ticks, self.crosses = answers["ticks"].split(), answers["crosses"].split()
         self.answers = {
@@ -95,6 +100,7 @@ class _Vocabulary:
 _vocabulary = cache(_Vocabulary)
 
 
+@lru_cache(2**14)
 def signs(text: str) -> str:
     words, exact, spelt = headings.words(text), _vocabulary().exact, []
     while words:
@@ -155,8 +161,9 @@ def closes(text: str, *, private: bool = True, is_prose: bool = False, is_terms:
     enough that a clause starts with a restriction.
     """
     # "May not be reproduced or published without permission" speaks to others, not to the archive.
-    is_notice = "W" in (whole := signs(text)) and "k" in whole
-    for clause in _clauses(_TERM.sub("", text)):
+    clauses = _clauses(_TERM.sub("", text))
+    is_notice = {"W", "k"} <= set("".join(clauses))
+    for clause in clauses:
         if is_prose and _OF_VISITS.fullmatch(clause):
             continue
         if _CLOSES.fullmatch(clause) and (private or "V" not in clause):
@@ -170,14 +177,22 @@ def closes(text: str, *, private: bool = True, is_prose: bool = False, is_terms:
 
 def closing_cells(cells: set[str], *, private: bool, is_prose: bool, is_terms: bool) -> set[str]:
     """Those that `closes`. A long column's words repeat, so they are looked at first."""
-    words = set(" ".join(cells).split())
-    telling = {word for word in words if not _CODE.search(word) and re.search("[CVclunbg]", signs(word))}
-    return {
-        cell
-        for cell in cells
-        if not telling.isdisjoint(cell.split())
-        and closes(cell, private=private, is_prose=is_prose, is_terms=is_terms)
+    pairs = _vocabulary().last_of_pairs
+    spelt = {
+        word: signs(word) + pairs.get(headings.key(word), "")
+        for word in set(" ".join(cells).split())
+        if not _CODE.search(word)
     }
+    closing, denying, publishing = (
+        {word for word, said in spelt.items() if re.search(wanted, said)}
+        for wanted in ("[CVc]", "[nb]", "[OPwdp]")
+    )
+
+    def may_close(words: list[str]) -> bool:
+        return not (closing.isdisjoint(words) and (denying.isdisjoint(words) or publishing.isdisjoint(words)))
+
+    suspects = (cell for cell in cells if may_close(cell.split())) if closing or denying else ()
+    return {cell for cell in suspects if closes(cell, private=private, is_prose=is_prose, is_terms=is_terms)}
 
 
 def _clauses(text: str) -> list[str]:
