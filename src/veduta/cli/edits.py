@@ -58,7 +58,7 @@ def _inspection_lines(found: Inspection) -> Iterator[str]:
     if len(found.records) > _ROWS_SHOWN:
         yield "     …  --json lists them all"
     if found.withheld_columns:
-        yield f"Not published, as they have no public role: {', '.join(found.withheld_columns)}"
+        yield f"Not published, as they fill no public field: {', '.join(found.withheld_columns)}"
     yield from problem_lines(found.problems)
 
 

@@ -118,7 +118,7 @@ def _exported(
     if whole:
         held += [
             f"Columns left out: {', '.join(whole)}",
-            "  They have no public role. --include-column adds one.",
+            "  They fill no public field. --include-column adds one.",
         ]
     if partly:
         held.append(f"Left out where they fill no field of a photo's record: {', '.join(partly)}")
