@@ -7,6 +7,7 @@ from .collect.uploads import Uploads as Uploads
 from .errors import ModelError as ModelError
 from .errors import NameTakenError as NameTakenError
 from .errors import NotFoundError as NotFoundError
+from .errors import OutdatedError as OutdatedError
 from .errors import VedutaError as VedutaError
 from .heritage.describe.answers import Answer as Answer
 from .heritage.describe.answers import Source as Source

@@ -15,3 +15,7 @@ class ModelError(VedutaError):
 
 class NameTakenError(VedutaError):
     """Something new would replace its namesake, and that was not asked for."""
+
+
+class OutdatedError(VedutaError):
+    """Saving would overwrite what someone else has saved meanwhile."""

@@ -73,6 +73,17 @@ class Visitor:
         page.set_viewport_size(size)
         assert not self.errors
 
+    @contextmanager
+    def refused(self, status):
+        """For a step that the server must refuse, which the browser logs as an error."""
+        with self.page.expect_console_message(lambda said: f"status of {status}" in said.text):
+            yield
+        self.errors[:] = [each for each in self.errors if f"status of {status}" not in each]
+
+    def press(self, name):
+        self.page.wait_for_load_state()
+        self.page.get_by_role("button", name=name, exact=True).click()
+
     def follow(self, name):
         self.page.get_by_role("navigation").get_by_role("link", name=name).click()
         expect(self.page.locator("[aria-current=page]")).to_have_text(name)
@@ -104,3 +115,24 @@ def serving(visitor):
             thread.join()
 
     return serve
+
+
+CATALOGUE = """file,title,date,building,Access
+a.jpg,The weir,1901,Old Mill,open
+b.jpg,The ward,1902,Asylum,Staff only
+c.jpg,The clock,1903,Town Hall,open
+"""
+
+
+@pytest.fixture
+def studio(stub_library, serving, visitor):
+    """A served library of five blank pictures, which needs no model. `open` visits one of its pages."""
+    stub_library.file(*(f"{name}.jpg" for name in "abcde"))
+    stub_library.load(CATALOGUE)
+    for photo in stub_library.library.photos():
+        for file in (photo.path, photo.thumbnail):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            Image.new("RGB", (8, 8), "tan").save(file, "JPEG")
+    with serving(stub_library.library) as address:
+        stub_library.open = lambda path: visitor.page.goto(address + path)
+        yield stub_library

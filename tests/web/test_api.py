@@ -1,10 +1,13 @@
+import json
 import threading
 import time
 
 import pytest
 from fastapi.testclient import TestClient
+from PIL import Image
 
 from veduta import Library, VedutaError
+from veduta.pictures import Metadata, Provenance, SourceType, read_metadata, write_public
 from veduta.publish import renditions
 from veduta.publish.versions import versions_shown
 from veduta.store.derivatives import record_derivative
@@ -199,6 +202,41 @@ def test_a_removed_photos_renditions_go_with_it(client, archive, photos):
     archive.remove(gone.id)
 
     assert cached() == before != set()
+
+
+def test_a_change_is_named_in_its_answer_and_undone_by_that_number(client, archive):
+    path = f"/api/photos/{archive.photo('coffee.jpg').id}"
+
+    first = json.loads(client.patch(path, json={"private": True}).headers["Veduta-Change"])
+    assert "Veduta-Change" not in client.patch(path, json={"private": True}).headers
+    second = json.loads(client.patch(path, json={"link": ["图书馆"]}).headers["Veduta-Change"])
+
+    assert client.get("/api/history?limit=2").json() == [second, first] and "图书馆" in second["summary"]
+    undone = client.post(f"/api/history/{first['number']}/undo").json()
+    assert undone == first | {"undone": True, "notes": ["This makes 1 photo public again."]}
+    assert client.post(f"/api/history/{10**30}/undo").status_code == 404
+    assert client.post("/api/undo").json() == second | {"undone": True}
+
+
+def test_every_copy_of_a_generated_picture_carries_the_mark(client, archive, photos, tmp_path):
+    photo, image = archive.photo("pad-1.jpg"), Image.open(photos / "b.jpg")
+    made = write_public(image, tmp_path, "made", Metadata(), Provenance(SourceType.ALTERED, "Relit"))
+    record_derivative(archive.store, photo.id, made, "generated", {})
+    (version,) = versions_shown(archive.view(), photo.id)
+    archive.add(made)
+
+    def mark(path):
+        (tmp_path / "saved.jpg").write_bytes(client.get(path).raise_for_status().content)
+        return read_metadata(tmp_path / "saved.jpg").source_type
+
+    for path in (
+        f"/pictures/{version.id}.jpg",
+        f"/thumbnails/{version.id}.jpg",
+        f"/versions/{version.id}",
+        f"/pictures/{archive.photo(made).id}.jpg",
+    ):
+        assert mark(path) == SourceType.ALTERED, path
+    assert mark(f"/pictures/{photo.id}.jpg") is None
 
 
 def test_no_job_starts_from_an_offline_photos_path(client, archive):

@@ -98,6 +98,13 @@ def create(visitor, library, photos):
         visitor.wait_for(f"[value={vote.lower()}][aria-pressed=true]")
         assert [(style.likes, style.dislikes) for style in library.styles()] == [counts]
 
+    page.locator("#done").get_by_role("button", name="Undo").click()
+    expect(page.locator("[value=dislike]")).to_have_attribute("aria-pressed", "true")
+    assert [(style.likes, style.dislikes) for style in library.styles()] == [(0, 1)]
+
+    page.wait_for_load_state()
+    page.get_by_label("Place").fill("Summer Palace")
+    page.get_by_label("<b>bloom").check()
     page.get_by_role("button", name="Make a campaign").click()
     visitor.wait_for(".post")
     visitor.inspect()

@@ -91,11 +91,15 @@ class PublishMethods(Base):
 
         return kept_exhibition(self.store, name)
 
-    def save_exhibition(self, name: str, markdown: str) -> None:
-        """Replace the text of one of `exhibitions`."""
+    def save_exhibition(self, name: str, markdown: str, *, based_on: str | None = None) -> None:
+        """Replace the text of one of `exhibitions`.
+
+        `based_on` is the SHA-256, in hex, of the text that was edited, as UTF-8. If the text has changed
+        since, this raises OutdatedError.
+        """
         from veduta.publish.exhibitions.files import save_exhibition
 
-        save_exhibition(self.store, name, markdown)
+        save_exhibition(self.store, name, markdown, based_on)
 
     def withdraw_exhibition(self, name: str) -> Path:
         """Take one of `exhibitions` out of future exports, and return where its file now is."""

@@ -12,6 +12,7 @@ from veduta.pictures import SourceType
 from veduta.publish.view import View
 from veduta.store.database import Store
 from veduta.store.derivatives import Derivative, list_derivatives, record_vote
+from veduta.store.history import recording
 
 if TYPE_CHECKING:
     from veduta.promotion.taste.learning import StyleChange
@@ -62,8 +63,9 @@ def vote_on(store: Store, version_id: str, liked: bool) -> "StyleChange":
     version = find_version(store, version_id)
     if not (style := version.details.get("style")):
         raise VedutaError("This picture was made without a style, so there is none to teach.")
-    change = vote(store, style, [version.path], liked)
-    record_vote(store, version.path, liked)
+    with recording(store):  # one change, so that undoing the vote clears the picture's mark too
+        change = vote(store, style, [version.path], liked)
+        record_vote(store, version.path, liked)
     return change
 
 

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 
-from veduta import Library, NotFoundError, VedutaError
+from veduta import Library, NotFoundError, OutdatedError, VedutaError
 from veduta.publish.theme import content_policy
 from veduta.web import api, media, pages
 from veduta.web.guard import Guard
@@ -55,6 +55,8 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
         return error.status_code, "There is no such page." if error.status_code == 404 else error.detail
     if isinstance(error, RequestValidationError):
         return 422, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+    if isinstance(error, OutdatedError):
+        return 409, str(error)
     if isinstance(error, VedutaError):
         return 404 if isinstance(error, NotFoundError) else 400, str(error)
     log.error("%s", explain(error))

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from veduta import Batch, NotFoundError, VedutaError
+from veduta import Batch, Change, Library, NotFoundError, VedutaError
+from veduta.web.notes import noting
 
 T = TypeVar("T")
 
@@ -34,9 +35,11 @@ class Job:
     total: int = 0
     notes: list[str] = field(default_factory=list)  # what the command line would print as warnings
     error: str | None = None
+    error_type: str | None = None  # the exception's name, such as NameTakenError
     cancelling: bool = False
     download: Path | None = None
     result: Any = None  # as the command's --json
+    change: Change | None = None  # what it added to the history
 
     @property
     def is_over(self) -> bool:
@@ -48,18 +51,14 @@ class Job:
         self.task, self.done, self.total = task, done, total
 
 
-class Jobs(logging.Handler):
-    """Also a log handler: what the running job's thread says goes into its notes."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.INFO)
+class Jobs:
+    def __init__(self, library: Library) -> None:
+        self._library = library
         self._jobs: dict[str, Job] = {}
         self._queue: queue.SimpleQueue[tuple[Job, Callable[[Job], Any]] | None] = queue.SimpleQueue()
-        self._running: Job | None = None
         self._thread = threading.Thread(target=self._work, name="veduta-jobs", daemon=True)
 
     def start(self) -> None:
-        logging.getLogger("veduta").addHandler(self)
         self._thread.start()
 
     def stop(self) -> None:
@@ -68,7 +67,6 @@ class Jobs(logging.Handler):
             self.cancel(job.id)
         self._queue.put(None)
         self._thread.join(5)
-        logging.getLogger("veduta").removeHandler(self)
 
     def submit(self, kind: str, title: str, page: str, work: Callable[[Job], Any]) -> Job:
         job_id = secrets.token_hex(6)
@@ -94,24 +92,28 @@ class Jobs(logging.Handler):
             job.state = "cancelled"
         return job
 
-    def emit(self, record: logging.LogRecord) -> None:
-        if self._running and record.thread == self._thread.ident:
-            self._running.notes.append(record.getMessage())
-
     def _work(self) -> None:
         while item := self._queue.get():
             job, work = item
             if job.cancelling:
                 continue
-            self._running, job.state = job, "running"
+            job.state = "running"
             try:
-                job.result, job.state = work(job), "done"
+                job.result, job.state = self._run(job, work), "done"
             except Cancelled:
                 job.state = "cancelled"
             except Exception as error:
                 log.debug("%s failed.", job.title, exc_info=True)
-                job.error, job.state = explain(error), "failed"
-            self._running = None
+                job.error, job.error_type, job.state = explain(error), type(error).__name__, "failed"
+
+    def _run(self, job: Job, work: Callable[[Job], Any]) -> Any:
+        earlier = self._library.last_change
+        try:
+            with noting(job.notes):
+                return work(job)
+        finally:
+            if self._library.last_change is not earlier:
+                job.change = self._library.last_change
 
 
 def results_of(batch: Batch[T]) -> list[T]:

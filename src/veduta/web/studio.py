@@ -24,6 +24,7 @@ MENU = {
     "review": "Review",
     "create": "Create",
     "publish": "Publish",
+    "history": "History",
 }
 
 
@@ -31,7 +32,7 @@ class Studio:
     def __init__(self, library: Library, map_tiles: str | None) -> None:
         self.library, self.site = library, Site("veduta", map_tiles=map_tiles)
         self.made = library.folder / "made"  # restorations, generated pictures, campaigns and exports
-        self.jobs = Jobs()
+        self.jobs = Jobs(library)
         self.uploads, self.media = library.uploads, library.media
         self.static = theme.static_files(HERE / "static")
         self._templates = theme.environment(HERE / "templates")
@@ -51,7 +52,9 @@ class Studio:
         return next((each for each in wanted if each.state == "done"), None)
 
     def page(self, name: str, view: View, context: dict[str, Any], status: int = 200) -> HTMLResponse:
-        menu = {} if self.is_empty else MENU
+        menu = MENU
+        if self.is_empty:
+            menu = {each: MENU[each] for each in ("add", "history") if self.library.exists}
         shared = {"view": view, "links": LINKS, "site": self.site, "menu": menu}
         return HTMLResponse(self._templates.get_template(f"{name}.html").render(shared | context), status)
 

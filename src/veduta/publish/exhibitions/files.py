@@ -1,13 +1,14 @@
 """The exhibitions that a library keeps, in its folder `exhibitions`. Each export of the site has them all."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from veduta.errors import NotFoundError, VedutaError
+from veduta.errors import NotFoundError, OutdatedError, VedutaError
 from veduta.pictures import new_file
 from veduta.publish.exhibitions.drafting import draft
-from veduta.publish.exhibitions.reading import MAX_BYTES, name_of
+from veduta.publish.exhibitions.reading import MAX_BYTES, name_of, read_text
 from veduta.publish.links import slug
 from veduta.publish.view import View
 from veduta.store.database import Store
@@ -52,11 +53,18 @@ def draft_exhibition(store: Store, subject: str, photos: int, out: Path | None) 
     return Drafted(name_of(path), title, path.resolve())
 
 
-def save_exhibition(store: Store, name: str, markdown: str) -> None:
+def text_digest(markdown: str) -> str:
+    return hashlib.sha256(markdown.encode(errors="replace")).hexdigest()
+
+
+def save_exhibition(store: Store, name: str, markdown: str, based_on: str | None = None) -> None:
     path, content = kept_exhibition(store, name), markdown.encode(errors="replace")
     if len(content) > MAX_BYTES:
         raise VedutaError(f"The text is longer than {MAX_BYTES // 1000} KB, the limit for an exhibition.")
-    new_file(path.parent, "draft", ".tmp", lambda file: file.write_bytes(content)).replace(path)
+    with store.transaction():  # as a lock, so that two saves cannot both pass the check
+        if based_on is not None and based_on != text_digest(read_text(path)):
+            raise OutdatedError("Not saved: this exhibition was changed elsewhere after you opened it.")
+        new_file(path.parent, "draft", ".tmp", lambda file: file.write_bytes(content)).replace(path)
 
 
 def withdraw_exhibition(store: Store, name: str) -> Path:

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from veduta import StyleSummary, VedutaError
+from veduta.web.api.history import WithChange
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import Here
 
@@ -15,6 +16,7 @@ class NewStyle(BaseModel):
     name: str
     pictures: str | None = Field(None, description="An upload of pictures")
     text: str | None = None
+    replace: bool = Field(True, description="If false, a style of this name makes the job fail")
 
 
 class Look(BaseModel):
@@ -51,14 +53,16 @@ def add_style(studio: Here, asked: NewStyle) -> Job:
         "style",
         "Learning the style",
         "/create",
-        lambda job: studio.library.add_style(asked.name, pictures, asked.text, job.progress),
+        lambda job: studio.library.add_style(
+            asked.name, pictures, asked.text, job.progress, replace=asked.replace
+        ),
     )
 
 
 @router.delete("/styles/{name:path}")
-def remove_style(studio: Here, name: str) -> StyleSummary:
+def remove_style(studio: Here, name: str, with_change: WithChange) -> StyleSummary:
     """Forget a style and its votes."""
-    return studio.library.remove_style(name)
+    return with_change(studio.library.remove_style(name))
 
 
 @router.post("/generate", status_code=202)
@@ -77,9 +81,11 @@ def generate(studio: Here, asked: Generating) -> Job:
 
 
 @router.post("/generated/{version}/{vote}")
-def vote(studio: Here, version: str, vote: Literal["like", "dislike"]) -> StyleSummary:
+def vote(
+    studio: Here, version: str, vote: Literal["like", "dislike"], with_change: WithChange
+) -> StyleSummary:
     """Move the style that a picture was made in towards it, or away from it."""
-    return studio.library.vote(version, vote == "like")
+    return with_change(studio.library.vote(version, vote == "like"))
 
 
 @router.post("/campaign", status_code=202)

@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 
 from veduta import Answer, Entity
 from veduta.results import plain
+from veduta.web.api.history import WithChange
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import LINKS, Here
 
@@ -13,6 +14,10 @@ router = APIRouter(prefix="/api", tags=["Entities and questions"])
 
 class Naming(BaseModel):
     name: str
+
+
+class Privacy(BaseModel):
+    private: bool
 
 
 class Question(BaseModel):
@@ -27,15 +32,27 @@ def entities(studio: Here, name: str | None = None, category: str | None = None)
 
 
 @router.patch("/entities/{number}")
-def rename(studio: Here, number: int, new: Naming) -> Entity:
+def rename(studio: Here, number: int, new: Naming, with_change: WithChange) -> Entity:
     """Rename an entity."""
-    return studio.library.rename_entity(f"#{number}", new.name)
+    return with_change(studio.library.rename_entity(f"#{number}", new.name))
 
 
 @router.post("/entities/{number}/merge")
-def merge(studio: Here, number: int, into: Naming) -> Entity:
-    """Give an entity's photos, names and facts to the one named."""
-    return studio.library.merge_entities(f"#{number}", into.name)
+def merge(studio: Here, number: int, into: Naming, with_change: WithChange) -> Entity:
+    """Give an entity's photos, names and facts to the one named, or #NUMBER, which stays."""
+    return with_change(studio.library.merge_entities(f"#{number}", into.name))
+
+
+@router.put("/entities/{number}/private")
+def set_private(studio: Here, number: int, asked: Privacy, with_change: WithChange) -> Entity:
+    """Keep an entity out of all that is published, or let it in."""
+    return with_change(studio.library.set_entity_private(f"#{number}", asked.private))
+
+
+@router.delete("/entities/{number}")
+def remove(studio: Here, number: int, with_change: WithChange) -> Entity:
+    """Forget an entity, with its facts and links. Its photos stay."""
+    return with_change(studio.library.remove_entities(f"#{number}")[0])
 
 
 @router.post("/learn", status_code=202)

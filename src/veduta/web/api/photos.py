@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from veduta import Change, Edit, Filters, Hit, Photo, VedutaError
+from veduta import Edit, Filters, Hit, Photo, VedutaError
+from veduta.web.api.history import WithChange
 from veduta.web.jobs import Job, results_of
 from veduta.web.studio import LINKS, Here, Studio
 
@@ -68,21 +69,15 @@ def show(studio: Here, photo_id: str) -> Photo:
 
 
 @router.patch("/photos/{photo_id}")
-def edit(studio: Here, photo_id: str, edit: Edit) -> Photo:
+def edit(studio: Here, photo_id: str, edit: Edit, with_change: WithChange) -> Photo:
     """Change a record. An empty text blanks a field; `link` confirms a suggestion and `unlink` rejects it."""
-    return studio.library.edit([studio.photo(photo_id).id], edit).results[0]
+    return with_change(studio.library.edit([studio.photo(photo_id).id], edit).results[0])
 
 
 @router.delete("/photos/{photo_id}")
-def remove(studio: Here, photo_id: str) -> Photo:
+def remove(studio: Here, photo_id: str, with_change: WithChange) -> Photo:
     """Forget a photo. Its file is not touched."""
-    return studio.library.remove([studio.photo(photo_id).id]).results[0]
-
-
-@router.post("/undo")
-def undo(studio: Here) -> Change:
-    """Take back the latest edit, rename or merge."""
-    return studio.library.undo()
+    return with_change(studio.library.remove([studio.photo(photo_id).id]).results[0])
 
 
 @router.post("/photos/{photo_id}/restore", status_code=202)

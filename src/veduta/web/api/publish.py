@@ -21,6 +21,7 @@ class Drafting(BaseModel):
 
 class Text(BaseModel):
     markdown: str
+    based_on: str | None = Field(None, description="SHA-256 of the text that was edited, as UTF-8, in hex")
 
 
 class Exporting(BaseModel):
@@ -39,8 +40,8 @@ def draft_exhibition(studio: Here, asked: Drafting) -> Drafted:
 
 @router.put("/exhibitions/{name}", status_code=204)
 def save_exhibition(studio: Here, name: str, text: Text) -> None:
-    """Replace an exhibition's Markdown."""
-    studio.library.save_exhibition(name, text.markdown)
+    """Replace an exhibition's Markdown. With `based_on`, the answer is 409 if it has changed since."""
+    studio.library.save_exhibition(name, text.markdown, based_on=text.based_on)
 
 
 @router.delete("/exhibitions/{name}")
@@ -81,4 +82,9 @@ def _export(studio: Studio, kind: Kind, asked: Exporting, job: Job) -> Exported:
         return library.export_iiif(
             out, base_url=asked.base_url, title=asked.title, disclosure=disclosure, progress=job.progress
         )
-    return library.export_csv(out, disclosure=disclosure) if kind == "csv" else library.export_rdf(out)
+    if kind == "csv":
+        return library.export_csv(out, disclosure=disclosure)
+    if disclosure.private:
+        out = studio.made / "rdf-private" / "private-graph.ttl"  # never in the place of the public file
+        job.notes.append("This file holds private records and the office’s own facts. Do not publish it.")
+    return library.export_rdf(out, disclosure=disclosure)

@@ -6,18 +6,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import Response
 
-from veduta import NotFoundError, VedutaError
+from veduta import Disclosure, Entity, NotFoundError, VedutaError
+from veduta.publish.exhibitions.files import text_digest
 from veduta.publish.exhibitions.reading import read_exhibition, read_text
 from veduta.publish.pages import contents
+from veduta.publish.pages.covers import entity_cover
 from veduta.publish.pages.graph import Graph
 from veduta.publish.pages.map import map_points
 from veduta.web.api.photos import Search
 from veduta.web.pages.first_run import needs_photos
-from veduta.web.studio import LINKS, Here
+from veduta.web.studio import LINKS, Here, Studio
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(needs_photos)])
 
 SIMILAR = 8
+MERGE_CANDIDATES = 30
 
 
 @router.get("/")
@@ -49,6 +52,7 @@ def photo(studio: Here, photo_id: str, job: str | None = None) -> Response:
     more = {
         "related": similar[:SIMILAR],
         "names": view.names(photographed=False),
+        "overridden": studio.library.overridden(photo.id),
         "job": studio.finished(job, "restore", "identify", "caption"),
     }
     return studio.page("photo", view, contents.photo_page(view, photo) | more)
@@ -61,12 +65,27 @@ def entities(studio: Here) -> Response:
 
 
 @router.get("/entities/{slug}")
-def entity(studio: Here, slug: str) -> Response:
+def entity(studio: Here, slug: str, merge: str = "") -> Response:
+    """With `merge`, a name, it asks which of the entities so called is to take this one in."""
     view, number = studio.library.view(), slug.rpartition("-")[2]
     if not (number.isdecimal() and len(number) < 18):
         raise NotFoundError("The library has no such entity.")
-    context = contents.entity_page(view, Graph(view), view.entity(int(number)))
-    return studio.page("entity", view, context | {"names": view.names(photographed=False)})
+    entity, gate = view.entity(int(number)), studio.library.view(Disclosure()).gate
+    others = _others_called(studio, merge.strip(), entity) if merge.strip() else []
+    more = {
+        "names": view.names(photographed=False),
+        "held": gate and gate.held.get(entity.id),
+        "merge": merge,
+        "candidates": [(view.entity(each), entity_cover(view, each)) for each in others[:MERGE_CANDIDATES]],
+        "unlisted": len(others[MERGE_CANDIDATES:]),
+    }
+    return studio.page("entity", view, contents.entity_page(view, Graph(view), entity) | more)
+
+
+def _others_called(studio: Studio, name: str, entity: Entity) -> list[int]:
+    """Those that have it in one of their names, the nearest first."""
+    found = [each for each in studio.library.entities(name) if each.id != entity.id]
+    return [each.id for each in sorted(found, key=lambda each: abs(len(each.name) - len(name)))]
 
 
 @router.get("/timeline")
@@ -92,8 +111,9 @@ def exhibitions(studio: Here) -> Response:
 def exhibition(studio: Here, name: str) -> Response:
     view = studio.library.view()
     path = studio.library.exhibition(name)
-    context = {"exhibition": read_exhibition(view, LINKS, path), "markdown": read_text(path)}
-    return studio.page("exhibition", view, context)
+    markdown = read_text(path)
+    editing = {"markdown": markdown, "digest": text_digest(markdown)}
+    return studio.page("exhibition", view, editing | {"exhibition": read_exhibition(view, LINKS, path)})
 
 
 @router.get("/slides/{name}")

@@ -24,7 +24,8 @@ ROLES = {
     "identifier": "Identifier",
     "latitude": "Latitude",
     "longitude": "Longitude",
-    "private": "Private",
+    "public": "Public: a yes opens",
+    "private": "Private: a yes closes",
 }
 PICKING = {"limit": MAX_UPLOAD, "suffixes": ",".join(sorted({*SUFFIXES, *RAW_SUFFIXES, ".xmp"}))}
 

@@ -5,12 +5,14 @@ import { runJob } from "./jobs.js";
 const form = $("#add");
 if (form) {
   let columns = {};
+  let previewing = Promise.resolve();
 
-  const showReading = () =>
-    reporting(form, async () => {
-      const metadata = await sheet.upload();
-      await refresh(`/add?${new URLSearchParams(metadata ? { metadata, ...columns } : {})}`, "reading");
-    });
+  async function preview() {
+    const metadata = await sheet.upload();
+    await refresh(`/add?${new URLSearchParams(metadata ? { metadata, ...columns } : {})}`, "reading");
+  }
+  // In turn, or a slow preview of an earlier sheet could be the one left on the page.
+  const showReading = () => (previewing = previewing.then(() => reporting(form, preview)));
 
   const sheet = new Zone("metadata", () => {
     columns = {};
@@ -30,6 +32,7 @@ if (form) {
   });
 
   onSubmit("#add", async (_, { say }) => {
+    await previewing;
     const asked = { pictures: await pictures.upload(say), metadata: await sheet.upload(), graph: await graph.upload(say) };
     if (!Object.values(asked).some(Boolean)) throw new Error("Choose some photographs first.");
     location = (await runJob("add", { ...asked, columns })).page;

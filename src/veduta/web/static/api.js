@@ -2,16 +2,19 @@
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 
-export async function call(method, path, body) {
+// Gives the answer, and the change that it added to the history, if any.
+export async function request(method, path, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const headers = isJson ? { "Content-Type": "application/json" } : {};
   const response = await fetch(`/api/${path}`, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(() => {
     throw new Error("The studio does not answer. Is it still running?");
   });
   const answer = response.status === 204 ? null : await response.json();
-  if (!response.ok) throw new Error(answer.detail);
-  return answer;
+  if (!response.ok) throw Object.assign(new Error(answer.detail), { status: response.status });
+  return { answer, change: JSON.parse(response.headers.get("Veduta-Change")) };
 }
+
+export const call = async (...asked) => (await request(...asked)).answer;
 
 export async function fetchPage(address) {
   return new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
@@ -62,5 +65,12 @@ export function onClick(selector, work) {
   document.addEventListener("click", ({ target }) => target.closest(selector) && work(target.closest(selector)));
 }
 
-onClick("#edit", () => $("#editor").showModal());
+// An editor always opens on what is stored, so Cancel and Escape discard what was typed.
+onClick("#edit", () => {
+  const form = $("#editor form");
+  form.reset();
+  $(".status", form).textContent = "";
+  $(".status", form).classList.remove("error");
+  $("#editor").showModal();
+});
 onClick("#close", () => $("#editor").close());

@@ -1,4 +1,5 @@
-import { $, call, onSubmit, refresh } from "./api.js";
+import { $, onSubmit, refresh, request } from "./api.js";
+import { announce } from "./changes.js";
 import { Zone } from "./files.js";
 import { runJob } from "./jobs.js";
 
@@ -7,13 +8,23 @@ const settings = $(".campaign-tools") && new Zone("settings");
 
 $("[name=strength]").addEventListener("input", ({ target }) => ($("output").value = target.valueAsNumber.toFixed(1)));
 
-onSubmit("#style", async ({ name, text }, { form, say }) => {
-  const job = await runJob("styles", { name, text, pictures: await examples.upload(say) }, $(".status", form).parentElement);
+// The offer to replace a style holds only for the name that was refused.
+const offerToReplace = (isOffered) => ($("#replace").hidden = !isOffered);
+$("#style [name=name]").addEventListener("input", () => offerToReplace(false));
+$("#style").addEventListener("reset", () => {
+  offerToReplace(false);
+  examples.clear();
+});
+
+onSubmit("#style", async ({ name, text }, { form, say, button }) => {
+  const asked = { name, text, replace: button.id === "replace", pictures: await examples.upload(say) };
+  const job = await runJob("styles", asked, $(".status", form).parentElement).catch((error) => {
+    offerToReplace(error.name === "NameTakenError" && form.elements.name.value === name);
+    throw error;
+  });
   await refresh(job.page, "styles", "results");
   $("#make").elements.style.value = job.result.name;
   $("#editor").close();
-  form.reset();
-  examples.clear();
 });
 
 onSubmit("#make", async ({ entity, photo, prompt, style, strength, count, film }, { button, say }) => {
@@ -28,7 +39,8 @@ onSubmit("#make", async ({ entity, photo, prompt, style, strength, count, film }
 });
 
 onSubmit(".vote", async (_, { form, button, say }) => {
-  const style = await call("POST", `generated/${form.closest("[data-version]").dataset.version}/${button.value}`);
+  const { answer: style, change } = await request("POST", `generated/${form.closest("[data-version]").dataset.version}/${button.value}`);
   for (const each of form.querySelectorAll("button")) each.ariaPressed = each === button;
   say(`“${style.name}” has moved ${button.value === "like" ? "towards" : "away from"} this.`);
+  announce(change);
 });

@@ -1,4 +1,4 @@
-import { call, onClick, onSubmit, reporting } from "./api.js";
+import { $, call, onClick, onSubmit, refresh, reporting } from "./api.js";
 
 const pathOf = (form) => `exhibitions/${encodeURIComponent(form.dataset.name)}`;
 
@@ -6,9 +6,20 @@ onSubmit("#draft", async ({ subject }) => {
   location = `/exhibitions/${encodeURIComponent((await call("POST", "exhibitions", { subject })).name)}`;
 });
 
-onSubmit("#text", async ({ markdown }, { form }) => {
-  await call("PUT", pathOf(form), { markdown });
-  location.reload();
+onSubmit("#text", async ({ markdown }, { form, button }) => {
+  try {
+    await call("PUT", pathOf(form), { markdown, based_on: button.value });
+    location.reload();
+  } catch (error) {
+    if (error.status === 409) {
+      // What was typed stays, beside the newer text. Only the button under that text overwrites it.
+      await refresh(location.pathname, "newer");
+      $("#newer").hidden = false;
+      $("#newer").scrollIntoView();
+      $("#editor").onclose = () => location.reload();
+    }
+    throw error;
+  }
 });
 
 onClick("#withdraw", ({ form }) =>

@@ -85,8 +85,12 @@ export class Zone {
   }
 
   // The id of an upload of the chosen files. They are sent once, however often this is asked.
-  async upload(say) {
-    return (this.id ??= await upload(this.files, say));
+  upload(say) {
+    this.sending ??= upload(this.files, say).catch((error) => {
+      this.sending = null;
+      throw error;
+    });
+    return this.sending;
   }
 
   #show(refused) {
@@ -95,7 +99,7 @@ export class Zone {
     $(".chosen", this.element).textContent = refused.length ? `${chosen} (${refused.length} of another kind passed over)` : chosen;
     $("button", this.element).hidden = !count;
     this.element.classList.toggle("filled", count > 0);
-    this.id = null;
+    this.sending = null;
     this.changed(refused);
   }
 }

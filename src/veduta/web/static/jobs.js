@@ -1,6 +1,7 @@
 // The tray of background jobs, on every page.
 
 import { $, call } from "./api.js";
+import { announce } from "./changes.js";
 
 const POLL = 500; // milliseconds
 const isActive = (job) => job.state === "waiting" || job.state === "running";
@@ -10,8 +11,9 @@ export async function runJob(path, body, container = $("#jobs")) {
   const started = await call("POST", path, body);
   const card = cardFor(started, container);
   const job = await follow(started, card).finally(() => card.remove());
+  announce(job.change);
   // The notes of a failed job may hold the remedy.
-  if (job.error) throw new Error([job.error, ...job.notes].join(" "));
+  if (job.error) throw Object.assign(new Error([job.error, ...job.notes].join(" ")), { name: job.error_type });
   if (job.state !== "done") throw new Error("Cancelled. What was finished is kept.");
   return job;
 }
@@ -42,6 +44,7 @@ async function adopt(started) {
   const card = cardFor(started, $("#jobs"));
   const job = await follow(started, card).catch((error) => ({ error: error.message }));
   $("[role=status]", card).textContent = job.error ?? (job.state === "done" ? "Done" : "Cancelled");
+  announce(job.change);
   $("progress", card).hidden = true;
   Object.assign($("a", card), { href: job.page, hidden: job.state !== "done" });
   Object.assign($("button", card), { textContent: "Dismiss", onclick: () => card.remove() });

@@ -1,4 +1,5 @@
-import { $, call, onClick, onSubmit, refresh, reporting } from "./api.js";
+import { $, onClick, onSubmit, refresh, reporting, request } from "./api.js";
+import { announce } from "./changes.js";
 import { runJob } from "./jobs.js";
 
 const path = `photos/${$(".bench").dataset.photo}`;
@@ -11,26 +12,36 @@ function showHeat(isOn) {
 }
 onClick("#heat", (button) => showHeat(button.ariaPressed !== "true"));
 
-// Only what was changed is sent: an edit outranks the catalogue from then on, and makes a position public.
-onSubmit("#record", async (_, { form }) => {
-  const edit = { link: [], unlink: [] };
-  for (const field of form.querySelectorAll("input, textarea")) {
+// A field drops some line breaks from its text, so "unchanged" is what it held when the editor opened.
+const stateOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
+let opened;
+onClick("#edit", () => (opened = new Map([...$("#record").querySelectorAll("input, textarea")].map((field) => [field, stateOf(field)]))));
+
+// Typing in a field again calls off its way back.
+document.addEventListener("input", ({ target }) => {
+  const back = target.closest(".edited")?.querySelector("[name=back]");
+  if (back && back !== target) back.checked = false;
+});
+
+// Only what was changed is sent: an edit outranks the catalogue from then on, and can make things public.
+onSubmit("#record", async () => {
+  const edit = {};
+  for (const [field, was] of opened) {
     const { name, value, checked } = field;
-    if (field.type === "checkbox" ? checked === field.defaultChecked : value === field.defaultValue) continue;
-    if (name === "shown") edit.unlink.push(value);
-    else if (name === "link") edit.link.push(value);
+    if (stateOf(field) === was) continue;
+    if (name === "back") (edit.reset ??= []).push(value);
+    else if (field.closest(".edited")?.querySelector("[name=back]:checked")) continue;
+    else if (name === "link" || name === "unlink") (edit[name] ??= []).push(value);
     else if (name === "keywords") edit.keywords = value.split(";").map((word) => word.trim()).filter(Boolean);
     else edit[name] = name === "private" ? checked : value;
   }
-  if (Object.keys(edit).length > 2 || edit.link.length || edit.unlink.length) await call("PATCH", path, edit);
-  location.replace(location.pathname);
+  announce(Object.keys(edit).length ? (await request("PATCH", path, edit)).change : null, location.pathname);
 });
 
 onClick("#remove", (button) =>
   reporting(button.form, async () => {
-    if (!confirm("Remove this photograph and its record from the library? The file itself stays.")) return;
-    await call("DELETE", path);
-    location = "/browse";
+    if (!confirm("Remove this photograph and its record from the library? The file itself stays, and you can undo this.")) return;
+    announce((await request("DELETE", path)).change, "/browse");
   }),
 );
 
@@ -41,7 +52,7 @@ onSubmit("#identify", async () => {
 
 onClick("[data-confirm]", (button) =>
   reporting(button.form, async () => {
-    await call("PATCH", path, { link: [button.dataset.confirm] });
+    announce((await request("PATCH", path, { link: [button.dataset.confirm] })).change);
     await refresh(location.pathname, "label");
     button.replaceWith("Confirmed.");
   }),

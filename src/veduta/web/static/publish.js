@@ -8,9 +8,9 @@ for (const name of ["title", "about", "base_url"]) {
   field.addEventListener("change", () => localStorage.setItem(`veduta-${name}`, field.value));
 }
 
-onSubmit("#export", async ({ title, about, base_url, map_tiles, generated }, { button }) => {
+onSubmit("#export", async ({ title, about, base_url, map_tiles, generated, whole }, { button }) => {
   const asked = { title, about: about || null, base_url: base_url || null, map_tiles: Boolean(map_tiles) };
-  asked.disclosure = { generated: Boolean(generated) };
+  asked.disclosure = { generated: Boolean(generated), private: button.value === "rdf" && Boolean(whole) };
   await refresh((await runJob(`export/${button.value}`, asked)).page, "exported");
   $("#exported a").focus();
 });

@@ -1,4 +1,5 @@
-import { $, call, onSubmit, reporting } from "./api.js";
+import { $, onSubmit, reporting, request } from "./api.js";
+import { undo } from "./changes.js";
 import { runJob } from "./jobs.js";
 
 onSubmit("#learn", async () => {
@@ -8,24 +9,36 @@ onSubmit("#learn", async () => {
 
 const form = $("#answer");
 const cards = [...document.querySelectorAll(".suggestion")];
-const answers = [];
+const answers = []; // each { key, change }; a skip has no change
 let saving = Promise.resolve();
 
 function show() {
   cards.forEach((card, index) => (card.hidden = index !== answers.length));
+  $("#last").textContent = answers.length ? `Last: ${answers.at(-1).change?.summary ?? "no change"}` : "";
   $("#finished").hidden = answers.length < cards.length;
   for (const image of cards[answers.length + 1]?.querySelectorAll("img") ?? []) image.loading = "eager";
+}
+
+// By its number, so that U takes back nothing that was done elsewhere meanwhile.
+async function takeBack({ change }) {
+  try {
+    return change ? (await undo(change.number)).notes : [];
+  } catch (error) {
+    if (error.status === 404) return []; // undone already
+    throw error;
+  }
 }
 
 async function answer(key, say) {
   const card = cards[answers.length];
   if (key === "u") {
-    if (answers.length && answers.at(-1) !== "s") await call("POST", "undo");
-    if (answers.pop()) say("Taken back.");
+    if (!answers.length) return say("There is no answer of this sitting to take back.");
+    say(["Taken back.", ...(await takeBack(answers.at(-1)))].join(" "));
+    answers.pop();
   } else if (card) {
-    if (key !== "s") await call("PATCH", `photos/${card.dataset.photo}`, { [key === "y" ? "link" : "unlink"]: [card.dataset.entity] });
-    answers.push(key);
-    const count = (wanted) => answers.filter((each) => each === wanted).length;
+    const edit = { [key === "y" ? "link" : "unlink"]: [card.dataset.entity] };
+    answers.push({ key, change: key === "s" ? null : (await request("PATCH", `photos/${card.dataset.photo}`, edit)).change });
+    const count = (wanted) => answers.filter((each) => each.key === wanted).length;
     say(`${count("y")} confirmed, ${count("n")} rejected`);
   }
   show();

@@ -1,0 +1,31 @@
+// Saying what was just done, on every page, with an Undo that names that very change.
+
+import { $, call, onClick, onSubmit } from "./api.js";
+
+const CARRIED = "veduta-change";
+
+// Shows a change here or, with an `address`, on that page.
+export function announce(change, address) {
+  if (address) {
+    if (change) sessionStorage.setItem(CARRIED, JSON.stringify(change));
+    return location.replace(address);
+  }
+  if (!change) return;
+  const card = $("#change").content.firstElementChild.cloneNode(true);
+  card.dataset.change = change.number;
+  $("strong", card).textContent = change.undone ? "Undone" : "Done";
+  $(".summary", card).textContent = change.summary;
+  $(".notice", card).textContent = change.notes?.join(" ") ?? "";
+  if (change.undone) $("button", card).remove();
+  $("#done").replaceChildren(card);
+}
+
+export const undo = (number) => call("POST", `history/${number}/undo`);
+
+onSubmit(".undo", async (_, { form }) => announce(await undo(form.dataset.change), form.dataset.then ?? location.pathname + location.search));
+onClick("#done .dismiss", () => $("#done").replaceChildren());
+
+if ($("#done")) {
+  announce(JSON.parse(sessionStorage.getItem(CARRIED)));
+  sessionStorage.removeItem(CARRIED);
+}
