@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 from PIL import Image
+from sketches import no_networks  # noqa: F401
 from stub_library import stub_library  # noqa: F401
 
 from veduta import Library

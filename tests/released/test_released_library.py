@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -119,3 +121,55 @@ def test_its_restoration_generated_picture_and_exhibition_are_published(released
     assert list(released.exhibitions()) == ["pagoda"]
     page = (root / "site/exhibitions/pagoda.html").read_text(encoding="utf-8")
     assert "Lei family" in page and released.photo("pagoda-0.jpg").id in page
+
+
+def test_it_is_read_again_when_opened_and_says_what_that_closed(veduta, root):
+    """Cells that 81f0f02 kept without understanding them, put where it would have put them."""
+    with closing(sqlite3.connect(root / "library/library.db", isolation_level=None)) as db:
+        for name, cell in (("cafe-0.jpg", "Staff only"), ("late.jpg", "Embargoed")):
+            extra = "json_set(fields, '$.extra', json_object('Restricted', ?))"
+            db.execute(f"UPDATE catalogue_rows SET fields = {extra} WHERE key = ?", (cell, name))
+        db.execute(
+            "INSERT INTO statements SELECT NULL, id, 'private', 'yes', NULL "
+            "FROM mentions WHERE name = 'Old Town'"
+        )
+    (root / "catalogue.csv").unlink()
+
+    first, second = (veduta("list", "--json", "--library", root / "library") for _ in range(2))
+
+    assert "cafe-0.jpg (Restricted: Staff only)" in first.err and "Old Town (private: yes)" in first.err
+    assert "pad-2" not in first.err and second.err == ""
+    assert {Path(each["path"]).name for each in first.json if each["private"]} >= {
+        "cafe-0.jpg",
+        "pad-2.jpg",
+        "cat.jpg",
+    }
+    with Library(root / "library") as library:
+        library.add(root / "late.jpg")
+        assert library.photo("late.jpg").private and library.entity("Old Town").private
+        assert not library.photo("pagoda-0.jpg").private
+
+
+@pytest.mark.parametrize("has_file", [True, False])
+def test_an_internal_description_that_it_stored_as_the_public_one_goes_home(root, has_file):
+    lines = (root / "catalogue.csv").read_text().splitlines()
+    cells = [",Description (internal)", ",Ask the donor", *[","] * len(lines)]
+    (root / "catalogue.csv").write_text(
+        "".join(f"{line}{cell}\n" for line, cell in zip(lines, cells, strict=False))
+    )
+    with closing(sqlite3.connect(root / "library/library.db", isolation_level=None)) as db:
+        header = json.loads(db.execute("SELECT header FROM catalogues").fetchone()[0])
+        db.execute(
+            "UPDATE catalogues SET header = ?", (json.dumps(sorted([*header, "descriptioninternal"])),)
+        )
+        db.execute(
+            "UPDATE catalogue_rows SET fields = json_set(fields, '$.description', 'Ask the donor') "
+            "WHERE id = 1"
+        )
+    if not has_file:
+        (root / "catalogue.csv").unlink()
+
+    with Library(root / "library") as library:
+        photo = library.photo("pagoda-0.jpg")
+
+    assert photo.description is None and "Ask the donor" in photo.extra.values()

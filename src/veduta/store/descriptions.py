@@ -5,11 +5,11 @@ the catalogue's value back.
 """
 
 import json
+import os
 import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, Literal
 
 from veduta.readers.dates.period import DIGITAL_CAMERAS
@@ -27,6 +27,7 @@ ACCESS = ("private", "private_reason")
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _AT_ONCE = 5000
+_to_json = json.JSONEncoder(ensure_ascii=False, default=plain).encode
 _STRENGTH = {"file": 0, "catalogue": 1, "edit": 2}
 
 
@@ -43,7 +44,7 @@ def describe(store: Store, photo_id: str, kind: Kind, source: str, fields: Mappi
             cursor = db.execute(
                 "INSERT INTO descriptions VALUES (?, ?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET fields = excluded.fields WHERE fields != excluded.fields",
-                (*key, json.dumps(plain(dict(fields)), ensure_ascii=False)),
+                (*key, _to_json(dict(fields))),
             )
     return cursor.rowcount > 0
 
@@ -98,14 +99,14 @@ def _columns(record: dict[str, Any]) -> dict[str, Any]:
     date = record.get("date") or {}
     latitude, longitude = record.get("position") or (None, None)
     return {name: record.get(name) for name in (*TEXT_FIELDS, "position_source")} | {
-        "keywords": json.dumps(record["keywords"], ensure_ascii=False),
+        "keywords": _to_json(record["keywords"]),
         "date_text": date.get("text"),
         "earliest": date.get("earliest"),
         "latest": date.get("latest"),
         "approximate": bool(date.get("approximate")),
         "latitude": latitude,
         "longitude": longitude,
-        "extra": json.dumps({k: v for k, v in record["extra"].items() if v is not None}, ensure_ascii=False),
+        "extra": _to_json({k: v for k, v in record["extra"].items() if v is not None}),
     }
 
 
@@ -122,7 +123,7 @@ def _texts(db: sqlite3.Connection, photo: sqlite3.Row, record: dict[str, Any]) -
         [
             record.get("identifier"),
             record.get("creator"),
-            Path(photo["path"]).stem,
+            os.path.splitext(photo["path"].rpartition(os.sep)[2])[0],  # noqa: PTH122 (much the quicker)
             *record["extra"].values(),
         ],
     )

@@ -60,6 +60,13 @@ class Entry(NamedTuple):
         names = _TABLES[self.table].key
         return self.key[names.index(column)] if column in names else self.was.get(column)
 
+    def mapped(self, column: str, function: Callable[[Any], Any]) -> "Entry":
+        """With a function applied to that column's values."""
+        parts = zip(_TABLES[self.table].key, self.key, strict=True)
+        key = tuple(function(value) if name == column else value for name, value in parts)
+        was = {name: function(value) if name == column else value for name, value in self.was.items()}
+        return self._replace(key=key, was=was)
+
 
 @contextmanager
 def watching(db: sqlite3.Connection) -> Iterator[Callable[[], list[Entry]]]:

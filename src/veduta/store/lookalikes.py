@@ -14,11 +14,12 @@ import numpy as np
 from veduta.pretrained.names import DINO_MODEL
 from veduta.store.database import Store
 from veduta.store.embeddings import unpack
+from veduta.store.privacy import HELD
 
 # Cosines of DINOv2 class tokens.
 SAME_PICTURE = 0.95  # enough by itself, where a thumbnail is gone or the two files have one name
-CANDIDATE = 0.75
-_CANDIDATES_EACH = 5
+CANDIDATE = 0.8
+_CANDIDATES_EACH = 3
 _AT_ONCE = 2048
 
 _AMONG = "IN (SELECT value FROM json_each(:asked))"
@@ -48,8 +49,7 @@ def link_lookalikes(store: Store, closed: Collection[str]) -> None:
 
 def link_to_private(store: Store, photo_ids: Collection[str]) -> None:
     """Note which private pictures, removed ones included, these photos are copies of."""
-    held = "SELECT photo_id FROM unchecked_photos WHERE held"
-    private = f"{_PHOTOS} AND private AND id NOT IN ({held}) UNION ALL {_REMOVED}"
+    private = f"{_PHOTOS} AND private_reason != :held UNION ALL {_REMOVED}"
     _link(store, private, f"{_PHOTOS} AND id {_AMONG}", photo_ids)
 
 
@@ -106,7 +106,7 @@ def _nearest(copies: _Pictures, originals: _Pictures) -> Iterator[tuple[_Picture
 
 
 def _batches(store: Store, query: str, asked: Collection[str]) -> Iterator[_Pictures]:
-    cursor = store.db.execute(query, {"model": DINO_MODEL, "asked": json.dumps(list(asked))})
+    cursor = store.db.execute(query, {"model": DINO_MODEL, "held": HELD, "asked": json.dumps(list(asked))})
     while rows := cursor.fetchmany(_AT_ONCE):
         vectors = unpack([row[4] for row in rows])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)

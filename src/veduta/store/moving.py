@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from veduta.store.database import Store
+from veduta.store.journal import packed, unpacked
 
 _SEPARATOR = re.compile(r"[\\/]")
 _OWN_FILE = re.compile(r"(.*?)[\\/](?:uploads|made)[\\/]")
@@ -37,10 +38,22 @@ def follow_library(store: Store) -> None:
     if old in (None, store.place):
         return
     own, *around = _moves(old or "", store.folder)
+
+    def now(path: str) -> str:
+        return own.of(path) or _found(path, around) or path
+
+    db = store.db
     for table, column in _PATHS.items():
-        paths = [row[0] for row in store.db.execute(f"SELECT DISTINCT {column} FROM {table}")]
-        pairs = [(new, path) for path in paths if (new := own.of(path) or _found(path, around))]
-        store.db.executemany(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", pairs)
+        paths = [row[0] for row in db.execute(f"SELECT DISTINCT {column} FROM {table}")]
+        pairs = [(new, path) for path in paths if (new := now(path)) != path]
+        db.executemany(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", pairs)
+    for (change,) in db.execute("SELECT change FROM journals").fetchall():
+        entries = unpacked(
+            db.execute("SELECT entries FROM journals WHERE change = ?", (change,)).fetchone()[0]
+        )
+        moved = [each.mapped(_PATHS.get(each.table, ""), now) for each in entries]
+        if moved != entries:
+            db.execute("UPDATE journals SET entries = ? WHERE change = ?", (packed(moved), change))
 
 
 def follow_photo(store: Store, photo_id: str, old: str, new: str) -> None:
@@ -65,7 +78,7 @@ def _moves(old: str, new: Path) -> list[_Move]:
 
 
 def _found(path: str, moves: Iterable[_Move]) -> str | None:
-    if os.path.lexists(path):
+    if not _SEPARATOR.search(path) or os.path.lexists(path):
         return None
     return next((new for move in moves if (new := move.of(path)) and os.path.isfile(new)), None)  # noqa: PTH113
 

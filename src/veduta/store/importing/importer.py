@@ -68,9 +68,9 @@ def _import(
     overruled = _opened_by_edit(store)
     replaced = replace_rows(db, catalogue, rows, change)
     described = {photo for row in rows for photo in row.match.photos}
-    described |= share_rows_with_copies(store, {photo for _, photo in files} - described)
-    reached = described.union(*(row.reached for row in (*rows, *replaced.rows)))
-    changed = apply_rows(store, reached, replaced.paths, progress)
+    copies = share_rows_with_copies(store, {photo for _, photo in files} - described)
+    described |= copies
+    changed = apply_rows(store, replaced.touched | copies, replaced.paths, progress)
     # `edit --public` answered what had been said until then, not this.
     closed_now = [each for each, closed in _opened_by_edit(store).items() if closed and not overruled[each]]
     for each in closed_now:

@@ -33,6 +33,7 @@ class Match:
     settled: bool = False  # by the very names, so that no file added later could fit better
     rivals: list[str] = field(default_factory=list)  # paths that fit equally well, of which none was taken
     doubtful: set[str] = field(default_factory=set)  # photos that it may mean too, which a closed row closes
+    fits_elsewhere: bool = False  # its name is that of another delivery's file, which it did not take
 
 
 class Kinship(NamedTuple):
@@ -123,7 +124,7 @@ class Matcher:
         welcome = {file.photo_id for file in self._files if votes[_folder(file)] <= 0}
         for match in matches:
             if foreign := {each for each in match.photos - welcome if each in described}:
-                match.photos, match.settled = match.photos - foreign, False
+                match.photos, match.settled, match.fits_elsewhere = match.photos - foreign, False, True
 
     def _by_names(
         self,

@@ -46,6 +46,7 @@ class StoredRow:
 
 class Replaced(NamedTuple):
     rows: list[StoredRow]
+    touched: set[str]  # the photos of the rows that went or came
     paths: set[str]  # of their files
     is_repeat: bool  # the import says what its last one said
 
@@ -89,9 +90,14 @@ def replace_rows(
     """Store the rows in place of their earlier versions. A closed row goes only if a new row takes its side
     or says yes: otherwise what is left of it goes on closing its photos."""
     path, header = str(catalogue.path), set(folded_header(catalogue))
-    replaced, versions = [], set()
-    for earlier in db.execute("SELECT * FROM catalogues").fetchall():
-        if found := _replaced(db, earlier, path, header, rows):
+    replaced, versions, home = [], set(), None
+    same = (path, to_json(folded_header(catalogue)), to_json(catalogue.choices))
+    for earlier in db.execute("SELECT * FROM catalogues ORDER BY id").fetchall():
+        found, is_whole = _replaced(db, earlier, path, header, rows)
+        if earlier["path"] == path:
+            is_revised = is_whole and (path, earlier["header"], earlier["choices"]) == same
+            home = (earlier["id"], found) if is_revised else None
+        if found:
             replaced += found
             versions.add((earlier["path"], earlier["choices"]))
     _keep_renamed_files(replaced, rows)
@@ -101,26 +107,44 @@ def replace_rows(
     for row in replaced:
         is_answered = row.reached <= photos if row.reached else row.key in keys
         (left if row.private and row.names and not is_answered else gone).append(row)
-    db.executemany("DELETE FROM catalogue_rows WHERE id = ?", [(row.id,) for row in gone])
+    staying = _staying(home[1], rows) if home else set()
+    db.executemany(
+        "DELETE FROM catalogue_rows WHERE id = ?", [(row.id,) for row in gone if row.id not in staying]
+    )
     withdraw(db, [row for row in left if not row.withdrawn])
 
     since = {row.content: row.since for row in replaced}
     # A yes that is only repeated is no answer to what another sheet has closed since.
     yes_since = {row.key: row.decided for row in replaced if row.private == 0}
-    for row in rows:
+    new = [row for row in rows if row.id not in staying]
+    for row in new:
         row.since = since.get(row.content, 0)
         row.decided = yes_since.get(row.key, change) if row.private is False else change
-    insert_rows(db, catalogue, rows)
+    insert_rows(db, catalogue, new, home[0] if home else None)
     db.execute("DELETE FROM catalogues WHERE id NOT IN (SELECT catalogue_id FROM catalogue_rows)")
     earlier_rows = gone + [row for row in left if not row.withdrawn]
     is_repeat = versions == {(path, to_json(catalogue.choices))} and _contents(earlier_rows) == _contents(
         rows
     )
-    return Replaced(replaced, {each for each, _ in versions}, is_repeat)
+    touched = {photo for row in (*replaced, *new) if row.id not in staying for photo in row.reached}
+    return Replaced(replaced, touched, {each for each, _ in versions}, is_repeat)
 
 
-def insert_rows(db: sqlite3.Connection, catalogue: Catalogue, rows: list[StoredRow]) -> int:
-    catalogue_id: int = db.execute(
+def _staying(old: list[StoredRow], rows: list[StoredRow]) -> set[int]:
+    """Give the rows that have not changed their stored ids. A closed row is always said anew."""
+    stored = {row.content: row for row in old if not row.private}
+    for row in rows:
+        was = stored.pop(row.content, None)
+        if was and (was.match.photos, was.match.settled) == (row.match.photos, row.match.settled):
+            row.id = was.id
+    return {row.id for row in rows} - {0}
+
+
+def insert_rows(
+    db: sqlite3.Connection, catalogue: Catalogue, rows: list[StoredRow], into: int | None = None
+) -> int:
+    """As a new import, whose id this gives. With `into`, they join the rows of an earlier one."""
+    import_id: int = db.execute(
         "INSERT INTO catalogues (path, header, choices) VALUES (?, ?, ?) RETURNING id",
         (str(catalogue.path), to_json(folded_header(catalogue)), to_json(catalogue.choices)),
     ).fetchone()[0]
@@ -128,13 +152,13 @@ def insert_rows(db: sqlite3.Connection, catalogue: Catalogue, rows: list[StoredR
         "INSERT INTO catalogue_rows "
         "(catalogue_id, since, key, names, shows, entity, fields, private, decided, withdrawn) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-        [(catalogue_id, row.since or catalogue_id, *row.content, row.private, row.decided) for row in rows],
+        [(into or import_id, row.since or import_id, *row.content, row.private, row.decided) for row in rows],
     )
-    ids = db.execute("SELECT id FROM catalogue_rows WHERE catalogue_id = ? ORDER BY id", (catalogue_id,))
-    for row, (row_id,) in zip(rows, ids.fetchall(), strict=True):
+    ids = db.execute("SELECT id FROM catalogue_rows ORDER BY id DESC LIMIT ?", (len(rows),))
+    for row, (row_id,) in zip(reversed(rows), ids.fetchall(), strict=True):
         row.id = row_id
     save_matches(db, rows)
-    return catalogue_id
+    return import_id
 
 
 def withdraw(db: sqlite3.Connection, rows: Sequence[StoredRow]) -> None:
@@ -183,10 +207,11 @@ def _contents(rows: list[StoredRow]) -> Counter[tuple[str | None, ...]]:
 
 def _replaced(
     db: sqlite3.Connection, earlier: sqlite3.Row, path: str, header: set[str], rows: Sequence[StoredRow]
-) -> list[StoredRow]:
-    """A row that is missing from the new file goes only if that file is plainly the old one, revised.
+) -> tuple[list[StoredRow], bool]:
+    """The rows of an earlier import that the new ones replace, and whether that is all of them.
 
-    A sheet of a few corrections or a few columns, or the next delivery saved under the same name, takes
+    A row that is missing from the new file goes only if that file is plainly the old one, revised. A sheet
+    of a few corrections or a few columns, or the next delivery saved under the same name, takes
     nothing away.
     """
     old_header = set(json.loads(earlier["header"]))
@@ -196,7 +221,7 @@ def _replaced(
     is_alike = shared > (0.5 if is_same_path and len(header) >= len(old_header) else 0.7)
     takes_its_place = is_same_path or not Path(earlier["path"]).exists()
     if not (old_header <= header or (takes_its_place and is_alike)):
-        return []
+        return [], False
     old = load_rows(db, earlier["id"])
     photos = {photo for row in rows for photo in row.match.photos}
     by_key = {row.key: row for row in rows}
@@ -207,7 +232,7 @@ def _replaced(
         if own & photos or (row.entity and row.key.isdecimal() and row.title in places):
             return True
         new = by_key.get(row.key)
-        if new is None or (own and (new.match.photos or new.match.rivals)):
+        if new is None or (own and (new.match.photos or new.match.rivals or new.match.fits_elsewhere)):
             return False
         return is_same_path or new.title == row.title
 
@@ -215,8 +240,8 @@ def _replaced(
     standing = [row for row in old if not row.withdrawn]
     repeated = sum(not row.withdrawn for row in same)
     if takes_its_place and len(header) > 2 and repeated >= len(standing) / 2:
-        return standing + [row for row in same if row.withdrawn]
-    return same
+        return standing + [row for row in same if row.withdrawn], True
+    return same, repeated == len(standing)
 
 
 def _keep_renamed_files(replaced: list[StoredRow], rows: list[StoredRow]) -> None:

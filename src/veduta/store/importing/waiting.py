@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
 
 from veduta.readers.catalogues import Catalogue
 from veduta.store.database import Store
@@ -91,7 +92,7 @@ def _match_again(
     store: Store, catalogue_id: int, path: str, described: dict[str, list[list[str]]], new: set[str]
 ) -> set[str]:
     db = store.db
-    rows = [row for row in load_rows(db, catalogue_id) if row.names]
+    rows = sorted((row for row in load_rows(db, catalogue_id) if row.names), key=lambda row: row.withdrawn)
     own = {photo for row in rows for photo in row.match.photos}
 
     def is_free(file: str, photo_id: str) -> bool:
@@ -101,9 +102,16 @@ def _match_again(
         return not others or (photo_id in new and not is_elsewhere)
 
     files = [row for row in db.execute("SELECT path, photo_id FROM files") if is_free(*row)]
-    matches = Matcher(files, path).match([Names(*json.loads(row.names or "")) for row in rows])
+    # Apart, so that a withdrawn row takes no file from a standing one.
+    matches = [
+        match
+        for _, kind in groupby(rows, key=lambda row: row.withdrawn)
+        for match in Matcher(files, path).match([Names(*json.loads(row.names or "")) for row in kind])
+    ]
     settled = {photo for row in rows if row.match.settled for photo in row.match.photos}
-    claimed = {photo for match in matches for photo in match.photos}
+    claimed = {
+        photo for row, match in zip(rows, matches, strict=True) if not row.withdrawn for photo in match.photos
+    }
     touched = set()
     for row, match in zip(rows, matches, strict=True):
         old, reached = row.match, row.reached
