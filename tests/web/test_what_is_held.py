@@ -19,7 +19,7 @@ def test_the_preview_is_what_is_stored_whatever_was_chosen_for_another_sheet(vis
 
     expect(page.locator("#role-public")).to_have_value("Public")
     expect(page.locator("#reading tbody td:nth-child(3)")).to_have_text(
-        ["Public", "Private Public: Embargoed"]
+        ["Public", "Private (Public: Embargoed)"]
     )
     expect(page.locator("#held")).to_contain_text("1 of 2 rows will be private")
     expect(page.locator("#held")).to_contain_text("donor")

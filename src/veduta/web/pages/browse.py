@@ -108,11 +108,12 @@ def exhibitions(studio: Here) -> Response:
 
 
 @router.get("/exhibitions/{name}")
-def exhibition(studio: Here, name: str) -> Response:
+def exhibition(studio: Here, name: str, newer: bool = False) -> Response:
+    """With `newer`, the editor also has the saved text, for a tab whose own is outdated."""
     view = studio.library.view()
     path = studio.library.exhibition(name)
     markdown = read_text(path)
-    editing = {"markdown": markdown, "digest": text_digest(markdown)}
+    editing = {"markdown": markdown, "digest": text_digest(markdown), "newer": newer}
     return studio.page("exhibition", view, editing | {"exhibition": read_exhibition(view, LINKS, path)})
 
 

@@ -3,12 +3,14 @@
 import { $, call, onClick, onSubmit } from "./api.js";
 
 const CARRIED = "veduta-change";
+const here = () => location.pathname + location.search;
 
 // Shows a change here or, with an `address`, on that page.
 export function announce(change, address) {
   if (address) {
     if (change) sessionStorage.setItem(CARRIED, JSON.stringify(change));
-    return location.replace(address);
+    // A reload keeps the place in a long page.
+    return address === here() ? location.reload() : location.replace(address);
   }
   if (!change) return;
   const card = $("#change").content.firstElementChild.cloneNode(true);
@@ -22,7 +24,7 @@ export function announce(change, address) {
 
 export const undo = (number) => call("POST", `history/${number}/undo`);
 
-onSubmit(".undo", async (_, { form }) => announce(await undo(form.dataset.change), form.dataset.then ?? location.pathname + location.search));
+onSubmit(".undo", async (_, { form }) => announce(await undo(form.dataset.change), form.dataset.then ?? here()));
 onClick("#done .dismiss", () => $("#done").replaceChildren());
 
 if ($("#done")) {

@@ -13,9 +13,8 @@ onSubmit("#text", async ({ markdown }, { form, button }) => {
   } catch (error) {
     if (error.status === 409) {
       // What was typed stays, beside the newer text. Only the button under that text overwrites it.
-      await refresh(location.pathname, "newer");
-      $("#newer").hidden = false;
-      $("#newer").scrollIntoView();
+      await refresh(`${location.pathname}?newer=1`, "newer");
+      requestAnimationFrame(() => $("#newer").scrollIntoView()); // once the error has taken its room
       $("#editor").onclose = () => location.reload();
     }
     throw error;
