@@ -20,9 +20,9 @@ from benchmarks.judge import hear, see
 from benchmarks.promotion import PHOTOGRAPHERS, style_photos, views
 from veduta.promotion.generate.painters import library_painter
 from veduta.promotion.relight.scene import Scene
-from veduta.promotion.rewards import Rewards, score_pictures
 from veduta.promotion.rewards.equations import preference_reward, scaled
-from veduta.promotion.rewards.judges import SIDE, taste_descriptor
+from veduta.promotion.rewards.preference import SIDE, taste_descriptor, taste_of
+from veduta.promotion.rewards.scores import score_picture
 from veduta.promotion.taste.learning import learn_style
 from veduta.store.database import Store
 from veduta.vision.colour import to_tensor
@@ -60,13 +60,13 @@ def compare(photos, scenes, store):
         return [Image.blend(*pair, strength) for pair in zip(anchors, full[method], strict=True)]
 
     def preference(pictures):
-        cosines = preference_reward(taste_descriptor(to_tensor(pictures, SIDE)), Rewards(style).taste)
+        cosines = preference_reward(taste_descriptor(to_tensor(pictures, SIDE)), taste_of(style))
         return float(scaled("preference", cosines).mean())
 
     @cache
     def measure(method, strength):
         pictures = at(method, strength)
-        realism = np.mean([each.realism for each in score_pictures(pictures, None, None)])
+        realism = np.mean([score_picture(each).realism for each in pictures])
         return strength, preference(pictures), realism, 100 * (see(pictures) @ (labels[0] - labels[1])).mean()
 
     curves = {method: np.array([preference(at(method, by)) for by in STRENGTHS]) for method in full}
@@ -78,7 +78,7 @@ def compare(photos, scenes, store):
 
 def main():
     data = arguments(__doc__).parse_args().data
-    scenes = [Scene(view.reduce(2), fine=False) for view in views(data, ANCHORS)]
+    scenes = [Scene(view.reduce(2)) for view in views(data, ANCHORS)]
     results = {}
     with tempfile.TemporaryDirectory() as empty:
         for name in PHOTOGRAPHERS:

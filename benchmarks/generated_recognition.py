@@ -15,7 +15,7 @@ from PIL import Image
 from benchmarks.harness import arguments
 from benchmarks.judge import see
 from benchmarks.promotion import PHOTOGRAPHERS, labels, oxford
-from veduta.promotion.rewards import score_pictures
+from veduta.promotion.rewards.scores import score_picture
 from veduta.promotion.taste.styles import load_style
 
 COUNT = 4  # of each landmark, where it has that many photos
@@ -44,7 +44,7 @@ def main():
             for entity in sorted({row["entity"] for row in linked}):
                 count = min(COUNT, sum(row["entity"] == entity for row in linked))
                 for made in library.generate(entity, style=name, count=count, out=out).results:
-                    before = score_pictures([Image.open(made.anchor)], None, style)[0].preference
+                    before = score_picture(Image.open(made.anchor), None, style).preference
                     vectors = seen(made.output), seen(made.anchor), seen(made.anchor, "L")
                     for title, gallery in galleries.items():
                         right = [name_of(each, gallery, made.anchor) == entity for each in vectors]

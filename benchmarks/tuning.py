@@ -24,11 +24,12 @@ from benchmarks.promotion import PHOTOGRAPHERS, oxford, style_photos
 from veduta.progress import silent
 from veduta.promotion.adapter.files import tuned_file
 from veduta.promotion.generate.painters import library_painter
-from veduta.promotion.relight.field import region
+from veduta.promotion.relight.scene import Scene
 from veduta.promotion.request import RADIUS
 from veduta.promotion.taste.styles import load_style
 from veduta.promotion.tuning.examples import library_examples
 from veduta.promotion.tuning.job import tune
+from veduta.vision.regions import region
 
 # What is replaced, under veduta.promotion, and by what.
 ABLATIONS = {
@@ -54,7 +55,7 @@ def paint(store, style, examples):
     anchors, made = [Image.open(store.thumbnail(each.photo_id)) for each in examples], []
     for example, anchor in zip(examples, anchors, strict=True):
         painter = library_painter(store, style=style, place=example.conditions)
-        made.append(painter.paint(painter.read(anchor)).image)
+        made.append(painter.paint(Scene(anchor)).image)
     return anchors, made
 
 

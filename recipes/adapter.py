@@ -27,15 +27,16 @@ from veduta.promotion.adapter.files import load_adapter
 from veduta.promotion.adapter.inputs import with_anchor, with_regions, with_taste
 from veduta.promotion.relight import field as L
 from veduta.promotion.relight.backbone import SCHEDULE, TEXT_SIZE, anchored_backbone, describe_scene
+from veduta.promotion.relight.ground import refine
 from veduta.promotion.relight.lights import light_table
-from veduta.promotion.relight.upsampling import refine
-from veduta.promotion.rewards.judges import SIDE
+from veduta.promotion.rewards.preference import SIDE
 from veduta.promotion.taste.preference import colour_statistics, preference_model
 from veduta.promotion.taste.style import Descriptors, Style, Texture
 from veduta.promotion.taste.texture import band_energies
 from veduta.promotion.tuning.losses import GEOGRAPHIC_WEIGHT, geographic_loss, patches_of
 from veduta.promotion.tuning.record import Run, load_checkpoint, save_checkpoint, save_whole
 from veduta.vision.colour import apply_map, rgb_to_lab, to_linear, to_tensor
+from veduta.vision.regions import REGIONS
 from veduta.weights import shipped
 
 OWN, LIT = 5, 3  # examples a step
@@ -43,7 +44,7 @@ HELD_OUT = 60  # the last photos
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Example:
     """A photo in its own light, for a made-up photographer."""
 
     conditions: Conditions
@@ -52,7 +53,7 @@ class Lesson:
     rgb: Tensor  # at the size that DINOv2 is shown
 
 
-def photographer(scenes: Scenes, pool: np.ndarray, random: np.random.Generator) -> Lesson:
+def photographer(scenes: Scenes, pool: np.ndarray, random: np.random.Generator) -> Example:
     grade, (anchor, *taught) = random_grade(random), random.choice(pool, 9, replace=False).tolist()
     graded = grade(scenes.rgb[taught].flatten(2)).unflatten(2, scenes.rgb.shape[2:])
     hidden = preference_model().hidden(colour_statistics(graded)[None])
@@ -64,7 +65,7 @@ def photographer(scenes: Scenes, pool: np.ndarray, random: np.random.Generator) 
     clean = torch.zeros(1, L.FIELD_SIZE, L.SIDE, L.SIDE)
     clean[:, L.GAIN] = L.blur(torch.einsum("gc,bchw->bghw", L.GAIN_TO_RGB.inverse(), left), 2)
 
-    picture = F.normalize(scenes.meaning[taught].mean(0), dim=0).numpy()
+    picture = F.normalize(scenes.embeddings[taught].mean(0), dim=0).numpy()
     texts = light_table()["phrases"].numpy()
     descriptors = Descriptors(
         hidden[0].numpy(),
@@ -73,10 +74,10 @@ def photographer(scenes: Scenes, pool: np.ndarray, random: np.random.Generator) 
         picture,
         random.choice(texts) if random.random() < 0.4 else None,
     )
-    known = replace(Conditions.nothing(), entity=scenes.meaning[[anchor]] * (random.random() < 0.5))
+    known = replace(Conditions.nothing(), entity=scenes.embeddings[[anchor]] * (random.random() < 0.5))
     known = with_taste(known, Style("", colour_map[0].numpy(), Texture(), descriptors))
     lab = rgb_to_lab(rgb)
-    return Lesson(
+    return Example(
         with_anchor(known, lab, regions), clean / L.FIELD_UNITS, describe_scene(lab, regions), photo
     )
 
@@ -87,25 +88,25 @@ def batch_losses(
     """The denoising loss, and P5 on the photos in their own light."""
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    lessons = [photographer(scenes, pool, random) for _ in range(OWN)]
-    known = [each.conditions for each in lessons]
+    drawn = [photographer(scenes, pool, random) for _ in range(OWN)]
+    known = [each.conditions for each in drawn]
     parts = [
-        torch.cat([each.clean for each in lessons]),
-        torch.cat([each.scene for each in lessons]),
+        torch.cat([each.clean for each in drawn]),
+        torch.cat([each.scene for each in drawn]),
         torch.zeros(OWN, L.LIGHT_SIZE),
         torch.zeros(OWN, TEXT_SIZE),
     ]
     if lit:
         others = examples(scenes, light_table()["texts"], lit)
         parts = [torch.cat(pair) for pair in zip(parts, others, strict=True)]
-        regions = others[1][:, 3 : 3 + len(L.REGIONS)] / 2
+        regions = others[1][:, 3 : 3 + len(REGIONS)] / 2
         known += [with_regions(each, found[None]) for each, found in zip(known, regions, strict=False)]
     clean, scene, light, text = (each.to(best_device()) for each in parts)
     conditions = replace(Conditions.together(known), description=text)
     times = torch.tensor(random.choice(SCHEDULE.trailing(4), len(clean)), device=clean.device)
     # Sampling starts from what the backbone paints, which in a photo's own light is next to nothing.
     noisy = SCHEDULE.add_noise(clean * light[:, L.REPAINT, None, None, None], torch.randn_like(clean), times)
-    photos = torch.cat([each.rgb for each in lessons])
+    photos = torch.cat([each.rgb for each in drawn])
     with fast_precision():
         painted = anchored_backbone()(
             noisy, times, scene, light, text, steering=adapter and adapter(conditions)

@@ -21,6 +21,7 @@ from veduta.promotion.relight.backbone import SCHEDULE, AnchoredBackbone, descri
 from veduta.promotion.relight.lights import LIGHTS, light_table
 from veduta.promotion.relight.sky_gradient import measure_sky
 from veduta.vision.colour import rgb_to_lab, to_linear, to_srgb
+from veduta.vision.regions import region
 from veduta.weights import shipped
 
 BATCH = 16
@@ -69,15 +70,15 @@ def examples(scenes: Scenes, texts: Tensor, count: int) -> tuple[Tensor, Tensor,
     light[:, [L.FOG, L.LAMPS]] *= 0.5 + torch.rand(count, 2)
 
     # Each light is paired with a real photo that SigLIP ranks high for it, and that has a sky.
-    fit = (texts - texts.mean(0)) @ scenes.meaning.T
-    fit[:, L.region(scenes.regions, "sky").mean((1, 2, 3)) < 0.15] = -1
+    fit = (texts - texts.mean(0)) @ scenes.embeddings.T
+    fit[:, region(scenes.regions, "sky").mean((1, 2, 3)) < 0.15] = -1
     donors = fit.topk(40).indices[rows, (40 * torch.rand(count) ** 2).long()]
     donor_rgb, donor_regions = crops(scenes, donors)
     stops, sky = measure_sky(rgb_to_lab(donor_rgb), donor_regions)
     calm = (light[:, 3, None, None, None] / 50).clamp(0.2, 1) * (
         1 - 0.7 * light[:, L.FOG, None, None, None].clamp(0, 1)
     )
-    clean = simulated_field(light, regions) - L.wash(light, regions)
+    clean = simulated_field(light, regions) - L.flat_field(light, regions)
     clean[:, L.SKY] += 0.7 * calm * sky
 
     kind = torch.rand(count)
@@ -85,7 +86,7 @@ def examples(scenes: Scenes, texts: Tensor, count: int) -> tuple[Tensor, Tensor,
     gain = measured_ground(to_linear(donor_rgb), donor_regions)
     unlit = to_linear(donor_rgb) / torch.einsum("cg,bghw->bchw", L.GAIN_TO_RGB, gain).exp()
     # Half the real skies are hidden, as a blank sky is, so that the backbone learns to invent one.
-    hidden = L.region(donor_regions, "sky") * (torch.rand(count, 1, 1, 1) < 0.5)
+    hidden = region(donor_regions, "sky") * (torch.rand(count, 1, 1, 1) < 0.5)
     rgb[real] = to_srgb(unlit).clamp(0, 1).lerp(torch.tensor(0.9), hidden)[real]
     regions[real] = donor_regions[real]
     clean[real] = torch.cat([gain, torch.zeros_like(gain[:, :2]), sky], 1)[real]

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor
 
 from veduta.promotion.relight import field as L
-from veduta.promotion.relight.field import blur, region, spread
+from veduta.promotion.relight.field import blur, spread
+from veduta.vision.regions import region
 
 LAMP = torch.tensor([1.45, 0.84, 0.34]).view(3, 1, 1)  # warm floodlight, in linear RGB
 
@@ -32,7 +33,7 @@ def distance(regions: Tensor) -> Tensor:
 
 def simulated_field(light: Tensor, regions: Tensor) -> Tensor:
     """The field that a light makes on a scene, by simple optics and with random lamps and banks of fog."""
-    field = L.wash(light, regions).clone()
+    field = L.flat_field(light, regions).clone()
     sun, glow, bearing, fog, lamps = (
         light[:, part, None, None, None] for part in (L.SUN, L.GLOW, L.BEARING, L.FOG, L.LAMPS)
     )

@@ -28,7 +28,10 @@ from .progress import Progress as Progress
 from .promotion.campaign.results import Campaign as Campaign
 from .promotion.campaign.results import Post as Post
 from .promotion.generate.job import Generated as Generated
-from .promotion.rewards.judges import Scores as Scores
+from .promotion.generate.scoring import Scored as Scored
+from .promotion.generate.sky_masks import SkyMask as SkyMask
+from .promotion.request import Stroke as Stroke
+from .promotion.rewards.scores import Scores as Scores
 from .promotion.taste.learning import StyleChange as StyleChange
 from .promotion.tuning.job import Tuned as Tuned
 from .publish.exhibitions.files import Drafted as Drafted

@@ -1,5 +1,7 @@
 """The errors that a user can act on."""
 
+import math
+
 
 class VedutaError(Exception):
     """Something could not be done. The message is for the user: the cause, and what to do."""
@@ -19,3 +21,12 @@ class NameTakenError(VedutaError):
 
 class OutdatedError(VedutaError):
     """Saving would overwrite what someone else has saved meanwhile."""
+
+
+def require_finite(total: float) -> None:
+    """`total` is the sum of a result. In eight bits, what is not a number would be saved as black."""
+    if not math.isfinite(total):
+        raise VedutaError(
+            "The network's result is not a number, so nothing was written. A tuned adapter, a style or a "
+            "model file may be damaged; on a GPU, try VEDUTA_DEVICE=cpu."
+        )

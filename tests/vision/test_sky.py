@@ -1,87 +1,86 @@
-"""The cut round the sky, on drawn scenes whose true skyline is known."""
-
-import itertools
+"""The matte, with the shipped networks, on a real photo with things of known outline drawn into it."""
 
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
 
-from veduta.vision.sky.matte import cut_sky
-from veduta.vision.sky.mincut import LINK, cheapest_cut
-
-BLUE, STONE = (0.5, 0.7, 0.95), (0.55, 0.45, 0.3)
-ROWS, COLUMNS = np.mgrid[:480, :640]
-
-
-def picture_of(*layers, sky=BLUE):
-    picture = np.full((480, 640, 3), sky, np.float32)
-    for share, colour in layers:
-        picture += np.float32(share)[..., None] * (np.float32(colour) - picture)
-    return cv2.GaussianBlur(picture, (0, 0), 0.5)
+from veduta.vision.regions import region
+from veduta.vision.sky.edges import tiles_over
+from veduta.vision.sky.layers import unmix
+from veduta.vision.sky.matte import Matte, enlarged_alpha, find_alpha
+from veduta.vision.sky.segmentation import segment_image
 
 
-def alpha_of(picture, taken_for_ground):
-    """The regions are as coarse as the real ones."""
-    coarse = cv2.resize(np.float32(~taken_for_ground), (32, 32), interpolation=cv2.INTER_AREA)
-    sky = cv2.resize(cv2.GaussianBlur(coarse, (0, 0), 0.6), (640, 480))
-    return cut_sky(picture, sky, 0 * sky, 0 * sky).alpha
+@pytest.fixture
+def view(photos):
+    """A pagoda on the left, a lake on the right, and a nearly white sky above row 190."""
+    return np.array(Image.open(photos / "a.jpg"))
 
 
-def wrong(alpha, ground):
-    """How many pixels are on the wrong side, two or more from the true outline."""
-    near = cv2.morphologyEx(np.uint8(ground), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
-    return int((((alpha > 0.5) == ground) & (near == 0)).sum())
+def alpha_of(picture):
+    return find_alpha(picture, segment_image(Image.fromarray(picture)))
 
 
-def test_a_cloud_between_chimneys_is_sky_and_a_white_turret_is_not():
-    roof = (ROWS >= 300) | (ROWS >= 270) & (np.abs(np.abs(COLUMNS - 200) - 22) < 5)
-    turret = (ROWS >= 255) & (np.abs(COLUMNS - 480) < 14)
-    cloud = cv2.GaussianBlur(np.float32(np.hypot(ROWS - 298, COLUMNS - 200) < 24), (0, 0), 2.5)
-    picture = picture_of((cloud, (1, 1, 1)), (turret, (1, 1, 1)), (roof, STONE))
+def test_the_regions_of_a_real_view(view):
+    regions = segment_image(Image.fromarray(view), (20, 32)).regions
 
-    assert wrong(alpha_of(picture, (ROWS >= 285) | turret), roof | turret) == 0
+    for name, place in {"sky": (2, 25), "building": (11, 9), "plant": (18, 26)}.items():
+        assert region(regions, name)[0, 0][place] > 0.5, name
 
 
-def test_a_ribbed_dome_of_the_skys_colour_keeps_its_outline():
-    dome, roof = np.hypot(ROWS - 300, COLUMNS - 320) < 100, ROWS >= 300
-    bearing = (COLUMNS - 320) / np.sqrt((100**2 - (ROWS - 300.0) ** 2).clip(1))
-    ribs = dome & (np.cos(40 * np.arcsin(bearing.clip(-1, 1))) > 0.7)
-    layers = (dome, (0.81, 0.82, 0.85)), (ribs, (0.7, 0.71, 0.74)), (roof, STONE)
+def test_a_wall_in_nearly_the_skys_colour_stays(view):
+    view[40:300, 380:600] = 222, 226, 232
+    view[40:300:20, 380:600] = view[40:300, 380:600:22] = (205, 208, 214)
 
-    alpha = alpha_of(picture_of(*layers, sky=(0.84, 0.85, 0.89)), dome | roof)
+    alpha = alpha_of(view)
 
-    assert wrong(alpha, dome | roof) < 0.01 * (dome & ~roof).sum()
-
-
-def test_a_dark_archway_that_the_regions_take_for_sky_stays():
-    ground = (np.hypot(ROWS - 300, COLUMNS - 320) > 240) | (ROWS >= 380)
-    picture = picture_of((ground, (0.06, 0.06, 0.05)), (ROWS >= 380, STONE))
-
-    assert wrong(alpha_of(picture, ROWS >= 380), ground) == 0
+    assert alpha[46:84, 386:594].mean() < 0.02 and alpha[90:290, 386:432].mean() < 0.02
+    assert alpha[:30, 380:].mean() > 0.98
 
 
-def test_sky_is_found_through_an_arch():
-    opening = np.hypot(ROWS - 250, COLUMNS - 320) < 22
-    wall = ROWS >= 205
+def test_a_wire_that_the_reduction_loses_is_found_at_full_size(view):
+    large = cv2.resize(view, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC)
+    large[200:202, 1100:] = large[100:500, 1500:1502] = 60
+    small = cv2.resize(large, view.shape[1::-1], interpolation=cv2.INTER_AREA)
 
-    assert wrong(alpha_of(picture_of((wall & ~opening, STONE)), wall), wall & ~opening) == 0
+    alpha = enlarged_alpha(large, Matte.of(np.float32(small) / 255, alpha_of(small))) / 255
+
+    assert alpha[200:202, 1200:1480].mean() < 0.35 and alpha[110:190, 1500:1502].mean() < 0.35
+    assert alpha[206:230, 1200:1480].mean() > 0.97
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_no_cut_is_cheaper(seed):
-    random = np.random.default_rng(seed)
-    rgb, leaning = random.uniform(0, 0.3, (3, 4, 3)), random.normal(0, 0.4, (3, 4))
-    leaning[0, 0], leaning[2, 3] = np.inf, -np.inf
-    places = list(np.ndindex(3, 4))
+def test_a_picture_with_no_sky_has_no_matte(photos):
+    assert alpha_of(np.array(Image.open(photos / "d.jpg"))) is None
 
-    def cost(inside):
-        total = np.abs(leaning[inside != (leaning > 0)]).sum()
-        for one, other in itertools.combinations(places, 2):
-            if inside[one] != inside[other] and (length := np.hypot(*np.subtract(one, other))) < 1.5:
-                step = np.linalg.norm(rgb[one] - rgb[other]) / length
-                total += LINK / length / (1 + (step / 0.1) ** 2)
-        return total
 
-    every = (np.reshape([True, *rest, False], (3, 4)) for rest in itertools.product([False, True], repeat=10))
+def test_an_edge_is_unmixed_into_the_grounds_own_colour():
+    picture, alpha = np.full((40, 40, 3), 0.95, np.float32), np.ones((40, 40), np.float32)
+    picture[20:], picture[19], alpha[20:], alpha[19] = 0.25, 0.6, 0, 0.5
 
-    assert cost(cheapest_cut(rgb, leaning, 0.1)) == pytest.approx(min(map(cost, every)), abs=0.02)
+    matte = Matte.of(picture, alpha)
+
+    assert matte.ground[19] == pytest.approx(np.full((40, 3), 0.25), abs=0.01)
+    assert matte.sky[30] == pytest.approx(np.full((40, 3), 0.95), abs=0.01)
+
+
+@given(*[st.floats(0, 1, width=32)] * 3)
+def test_unmixing_inverts_the_matting_equation(sky, ground, alpha):
+    sky, ground = (np.full((1, 1, 3), each, np.float32) for each in (sky, ground))
+
+    found = unmix(alpha * sky + (1 - alpha) * ground, np.full((1, 1), alpha, np.float32), sky, ground)
+
+    assert found == pytest.approx(ground, abs=0.011)
+
+
+@given(st.integers(1, 200), st.integers(1, 200), st.integers(1, 4))
+def test_tiles_cover_a_picture_of_any_size_exactly(height, width, reduction):
+    picture = np.random.default_rng(0).integers(256, size=(height, width, 3), dtype=np.uint8)
+    copy = np.zeros_like(picture)
+
+    for tiles in tiles_over(picture, np.ones((-(-height // reduction), -(-width // reduction)), bool)):
+        tiles.paste(tiles.crop(picture), copy)
+
+    assert np.array_equal(copy, picture)

@@ -1,4 +1,4 @@
-"""The generate and tune commands."""
+"""The generate, score, sky and tune commands."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -52,6 +52,21 @@ def generate(
     radius: Radius = RADIUS,
     backbone: Backbone = None,
     certificate: Certificate = None,
+    sky: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="MASK", help="A corrected mask of the sky, white where it is. A library remembers it."
+        ),
+    ] = None,
+    own: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A creator or rights holder whose photos are yours to alter. Repeatable."
+        ),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Also write the mask of the sky that was replaced.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Make promotional pictures from real photos, in a light and a style."""
@@ -69,10 +84,70 @@ def generate(
             radius=radius,
             backbone=backbone,
             certificate=certificate,
+            sky=sky,
+            explain=explain,
+            own=own or (),
             progress=progress,
         )
-    emit(batch.results, as_json, (f"{each.output}  {_figures(vars(each.scores))}" for each in batch.results))
+    lines = (
+        f"{each.output}  {_figures(vars(each.scores))}" + (f"\n{each.sky}" if each.sky else "")
+        for each in batch.results
+    )
+    emit(batch.results, as_json, lines)
     finish(batch.failed, bool(batch.results))
+
+
+@app.command()
+def score(
+    context: typer.Context,
+    pictures: Annotated[
+        list[Path], typer.Argument(metavar="PICTURE...", help="Files or folders.", readable=False)
+    ],
+    anchor: Annotated[
+        Path,
+        typer.Option("--from", metavar="ANCHOR", help="The photo that they were made from.", readable=False),
+    ],
+    style: Style = None,
+    as_json: Json = False,
+) -> None:
+    """Say how real pictures look and how true they are to the place, whichever program made them."""
+    with progress_bar() as progress:
+        batch = library_of(context).score(pictures, anchor=anchor, style=style, progress=progress)
+    emit(batch.results, as_json, (f"{each.path}  {_figures(vars(each.scores))}" for each in batch.results))
+    finish(batch.failed, bool(batch.results))
+
+
+@app.command("sky")
+def sky_mask(
+    context: typer.Context,
+    picture: Annotated[Path, typer.Argument(metavar="PICTURE", help="The photo's file.", readable=False)],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the mask there, as a grey PNG.")
+    ] = None,
+    mask: Annotated[
+        Path | None, typer.Option("--mask", metavar="MASK", help="Remember this mask for the photo.")
+    ] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Forget the corrected mask.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show, correct or reset the mask of a photo's sky."""
+    library = library_of(context)
+    if mask and reset:
+        raise typer.BadParameter("Give --mask or --reset, not both.")
+    if mask:
+        library.correct_sky(picture, mask)
+    elif reset:
+        library.reset_sky(picture)
+    found = library.sky(picture, out=out)
+    whose = "a corrected mask" if found.corrected else "the network's own mask"
+    emit(
+        found,
+        as_json,
+        filter(
+            None,
+            [f"{found.share:.0%} of {picture.name} is sky, by {whose}.", str(found.output or "")],
+        ),
+    )
 
 
 @app.command()

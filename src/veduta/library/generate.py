@@ -1,14 +1,17 @@
 """Generating pictures, and tuning the generator."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths
 from veduta.progress import Progress, silent
-from veduta.promotion.request import RADIUS, Request, check_range
+from veduta.promotion.request import RADIUS, Request, Stroke, check_range
 from veduta.results import Batch
 
 if TYPE_CHECKING:
     from veduta.promotion.generate.job import Generated
+    from veduta.promotion.generate.scoring import Scored
+    from veduta.promotion.generate.sky_masks import SkyMask
     from veduta.promotion.tuning.job import Tuned
 
 
@@ -28,6 +31,9 @@ class GenerateMethods(Base):
         radius: float = RADIUS,
         backbone: str | None = None,
         certificate: AnyPath | None = None,
+        sky: AnyPath | None = None,
+        explain: bool = False,
+        own: Sequence[str] = (),
         progress: Progress = silent,
     ) -> "Batch[Generated]":
         """Write promotional JPEGs into the folder `out`; nothing there is overwritten.
@@ -36,14 +42,47 @@ class GenerateMethods(Base):
         `entity`, by name or description, for `count` results from the library's best photos of it. `prompt`
         asks for a light, and `period` for the look of the library's photos of that time. `strength`, from 0
         to 2, scales the change. The results use the seeds from `seed` on. `radius` bounds the map round the
-        entity, in metres. `backbone` is a Stable Diffusion checkpoint, by hub name or folder. Pictures that
-        cannot be read are listed in `failed`.
+        entity, in metres. `backbone` is a Stable Diffusion checkpoint, by hub name or folder. `sky` is a
+        corrected mask for one picture, which the library then remembers; `explain` also writes each mask.
+        An entity's photos need rights that allow altering them, or a creator or holder who is named in `own`.
+        Pictures that cannot be read, or that would lose part of the place, are listed in `failed`.
         """
         signing = as_path(certificate) if certificate else None
-        request = Request(style, prompt, period, count, seed, strength, radius, backbone, signing)
+        mask, holders = as_path(sky) if sky else None, (own,) if isinstance(own, str) else tuple(own)
+        request = Request(
+            style, prompt, period, count, seed, strength, radius, backbone, signing, mask, explain, holders
+        )
         from veduta.promotion.generate.job import generate_pictures
 
         return generate_pictures(self.store, entity, as_paths(pictures), as_path(out), request, progress)
+
+    def score(
+        self, pictures: Paths, *, anchor: AnyPath, style: str | None = None, progress: Progress = silent
+    ) -> "Batch[Scored]":
+        """Score pictures from any program against the photo that they were made from, with no library."""
+        from veduta.promotion.generate.scoring import score_files
+
+        return score_files(self.store, as_paths(pictures), as_path(anchor), style, progress)
+
+    def sky(self, picture: AnyPath, *, out: AnyPath | None = None) -> "SkyMask":
+        """The mask of the sky that `generate` would replace. With `out`, it is written there as a PNG."""
+        from veduta.promotion.generate.sky_masks import show_mask
+
+        return show_mask(self.store, as_path(picture), as_path(out) if out else None)
+
+    def correct_sky(
+        self, picture: AnyPath, mask: AnyPath | None = None, *, strokes: Sequence[Stroke] = ()
+    ) -> None:
+        """Remember a `mask` (white for the sky), or the present one with `strokes` on it."""
+        from veduta.promotion.generate.sky_masks import correct_mask
+
+        correct_mask(self.store, as_path(picture), as_path(mask) if mask else None, strokes)
+
+    def reset_sky(self, picture: AnyPath) -> None:
+        """Forget a corrected mask, so that the network finds the sky again."""
+        from veduta.promotion.generate.sky_masks import remember_mask
+
+        remember_mask(self.store, as_path(picture), None)
 
     def tune(
         self,

@@ -1,6 +1,7 @@
 """What is asked of `generate`, checked before any model is loaded."""
 
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from veduta.errors import VedutaError
@@ -22,6 +23,9 @@ class Request:
     radius: float = RADIUS
     backbone: str | None = None
     certificate: Path | None = None
+    sky: Path | None = None  # a corrected mask
+    explain: bool = False
+    own: tuple[str, ...] = ()  # the creators and rights holders whose photos are the user's to alter
 
     def __post_init__(self) -> None:
         check_range("count", self.count, 1, MOST_PICTURES)
@@ -30,6 +34,20 @@ class Request:
         check_range("radius, in metres,", self.radius, 10, 50_000)
         if len(self.prompt or "") > LONGEST_PROMPT:
             raise VedutaError(f"A prompt may have {LONGEST_PROMPT} characters at most.")
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """One stroke of a brush on the sky's mask. Places and the radius are shares of the picture's width."""
+
+    sky: bool  # False keeps what is there
+    radius: float
+    points: list[tuple[float, float]]
+
+    def __post_init__(self) -> None:
+        check_range("brush's radius", self.radius, 0, 1)
+        for place in chain(*self.points):
+            check_range("place of a stroke", place, -100, 100)
 
 
 def check_range(name: str, value: float, lowest: float, highest: float) -> None:

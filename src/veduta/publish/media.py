@@ -64,6 +64,14 @@ class Media:
         heat_map(image, saliency_map(self._store, image)).save(content, "JPEG", quality=90)
         return content.getvalue()
 
+    def sky(self, photo_id: str) -> bytes:
+        """A grey PNG of the sky that `generate` would replace, at the size that a page shows."""
+        from veduta.promotion.generate.sky_masks import as_png, current_mask
+
+        mask = current_mask(self._store, self.original(photo_id))
+        mask.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        return as_png(mask)
+
     def image_information(self, photo_id: str, address: str) -> dict[str, Any]:
         """The IIIF info.json of a photo whose tiles are served at `address`."""
         return image_information(address, self._tiles(photo_id)[1])

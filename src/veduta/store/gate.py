@@ -23,7 +23,7 @@ ONLY_PRIVATE_PHOTOS = "Only private photos show it"
 ONLY_THE_OFFICE = "It is a donor or the like"
 REFUSALS = ("private", "generated", "offline", "not cleared for this use")
 RIGHTS_ADVICE = (
-    "Their rights do not clearly allow altering them. If they are yours, give one with --from, "
+    "Their rights do not clearly allow altering them. If they are yours, name their holder with --own, "
     'or say so with: veduta edit PHOTO --rights "© NAME, own work"'
 )
 

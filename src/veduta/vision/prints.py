@@ -26,6 +26,8 @@ _SIDE = 512  # of the overview that is judged
 _SURELY_MONOCHROME, _SURELY_COLOUR = 1.0 / 255, 7.0 / 255
 # A blue sky over warm stone follows its luma too, but part of it has this much of the opposite hue.
 _SECOND_HUE = 10 / 255
+# Broad colour passes for stains, but no stain or silvering on a grey print is as blue as a gap in the clouds.
+_BLUE_PATCH = 30 / 255
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,12 @@ def is_print(image: Image.Image) -> bool:
     if is_grey(image):
         return True
     overview = image.resize(fitted(image.size, _SIDE), Image.Resampling.BOX)
-    tints = measure_tints(interior(np.asarray(overview) / np.float32(255)))
+    tints = measure_tints(pixels := interior(np.asarray(overview) / np.float32(255)))
     along_hue = np.repeat(tints.chroma @ tints.hue, tints.counts)
     if tints.detail > _SURELY_COLOUR or np.quantile(along_hue, 0.05) < -_SECOND_HUE:
+        return False
+    usual, bluest = np.quantile(pixels[::4, ::4, 2] - pixels[::4, ::4, 0], (0.5, 0.97))
+    if bluest > _BLUE_PATCH and abs(usual) < _SECOND_HUE:
         return False
     if tints.detail <= _SURELY_MONOCHROME:
         return True

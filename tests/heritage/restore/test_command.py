@@ -42,6 +42,15 @@ def test_a_faded_scan_is_restored_without_a_library(veduta, tmp_path):
     assert np.array_equal(pixels(original), WORN) and not (tmp_path / "library").exists()
 
 
+def test_a_result_that_is_not_a_number_is_an_error_and_writes_no_picture(veduta, tmp_path, monkeypatch):
+    monkeypatch.setattr("veduta.heritage.restore.repair.sample", lambda _, damaged: damaged * np.nan)
+
+    run = veduta("restore", scan(tmp_path / "scan.png"), "--out", tmp_path / "out")
+
+    assert run.code == 2 and "not a number" in run.err
+    assert not list((tmp_path / "out").glob("*.png"))
+
+
 def test_a_tiff_keeps_its_pages_depth_alpha_and_words(veduta, tmp_path):
     deep, alpha = WORN.astype(np.uint16) * 256 + 77, np.full_like(WORN, 40_000, np.uint16)
     with tifffile.TiffWriter(tmp_path / "album.tif") as file:

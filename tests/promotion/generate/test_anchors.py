@@ -50,7 +50,7 @@ def test_rights_that_are_not_understood_refuse_a_photo_and_none_do_not(views):
         views.db.execute("UPDATE photos SET rights = 'CCBY-NC' WHERE path NOT LIKE '%cat.jpg'")
         assert names(choose_anchors(views, "Summer Palace", 9)) == ["cat"]
         views.db.execute("UPDATE photos SET rights = '© An agency'")
-        with pytest.raises(VedutaError, match=r"5 not cleared.*--from"):
+        with pytest.raises(VedutaError, match=r"5 not cleared.*--own"):
             choose_anchors(views, "Summer Palace", 1)
     finally:
         views.db.execute("ROLLBACK")

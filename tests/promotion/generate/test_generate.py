@@ -11,14 +11,14 @@ from skimage.color import rgb2lab
 from veduta.pictures import Metadata, read_metadata, write_public
 from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.relight.ground import light_ground
 from veduta.promotion.relight.lights import light_table
 from veduta.promotion.relight.prompts import PHRASES, read_prompt
 from veduta.promotion.relight.scene import Scene
-from veduta.promotion.relight.upsampling import light_ground, to_full_size
+from veduta.promotion.relight.upsampling import Change, to_full_size
 from veduta.promotion.taste.apply import gradient_correlation
 from veduta.store.database import Store
 from veduta.store.entities import EntityDraft, save_entities
-from veduta.vision.sky.matte import cut_sky
 
 SKY, PAGODA, LAKE = np.s_[10:120, 340:520], np.s_[140:340, 120:300], np.s_[215:280, 370:520]
 
@@ -74,7 +74,7 @@ def test_files_are_marked_credited_and_without_a_position_and_no_library_is_made
     assert (kept.generated, kept.creator, kept.rights, kept.latitude) == (True, "Lake Studio", "CC BY", None)
     assert (Image.open(made["output"]).size, made["anchor"]) == ((640, 427), str(anchor))
     assert made["scores"]["preference"] is None
-    assert made["scores"]["geography"] > 0.5
+    assert made["scores"]["geography"] > 0.9
     assert not (tmp_path / "library").exists()
 
 
@@ -84,7 +84,7 @@ def test_each_light_has_its_sky_and_the_building_keeps_its_edges_and_blacks(pain
     own = rgb2lab(pagoda.image)[..., 0]
 
     assert sky["sunny"][2] < -15
-    assert sky["sunset"][1] > 10
+    assert sky["sunset"][1] > 5 and sky["sunset"][1:].sum() > 20  # from gold to pink
     assert sky["night"][0] < 20
     for each in lit.values():
         assert gradient_correlation(own[PAGODA], each[PAGODA][..., 0]) > 0.9
@@ -98,6 +98,23 @@ def test_the_backbone_thickens_fog_with_distance(paint, pagoda):
     top, foot = np.s_[100:160, 150:270], np.s_[360:420, 150:270]
 
     assert foggy[top].std() / own[top].std() < 0.7 * foggy[foot].std() / own[foot].std()
+
+
+def test_fog_leaves_the_foreground_its_contrast(paint, pagoda):
+    foot = np.s_[370:420, 100:600]
+
+    assert paint("in fog")[foot][..., 0].std() > 0.7 * rgb2lab(pagoda.image)[foot][..., 0].std()
+
+
+def test_lamps_that_are_on_at_dusk_are_as_bright_at_night(photos, tmp_path):
+    scene = Scene(Image.open(photos / "e.jpg"))
+    before = rgb2lab(scene.image)
+    lamps = before[..., 0] > 80
+
+    after = rgb2lab(library_painter(Store(tmp_path), "at night").paint(scene).image)
+
+    assert after[lamps][:, 0].mean() > 0.95 * before[lamps][:, 0].mean()
+    assert after[:100, 350:520, 0].mean() < before[:100, 350:520, 0].mean() - 3
 
 
 def test_a_seed_repeats_and_seeds_differ_visibly(paint):
@@ -141,7 +158,7 @@ def test_grey_and_sepia_prints_gain_no_colour(library, photos, tmp_path):
 def test_odd_sizes_are_kept(size, pagoda, tmp_path):
     painter = library_painter(Store(tmp_path), "sunset")
 
-    assert painter.paint(painter.read(pagoda.image.resize(size))).image.size == size
+    assert painter.paint(Scene(pagoda.image.resize(size))).image.size == size
 
 
 @pytest.mark.parametrize(
@@ -197,21 +214,6 @@ def test_the_shipped_table_has_every_phrase():
     assert len(light_table()["phrases"]) == len(PHRASES)
 
 
-def test_the_matte_keeps_a_mast_thinner_than_a_patch_and_leaves_no_fringe():
-    picture = np.full((300, 400, 3), 0.95, np.float32)
-    picture[200:], picture[199], picture[60:200, 100:102] = 0.25, 0.6, 0.25
-    coarse = np.broadcast_to(np.interp(np.arange(300), (170, 200), (1, 0))[:, None], (300, 400)).astype(
-        np.float32
-    )
-
-    matte = cut_sky(picture, coarse, 0 * coarse, 0 * coarse)
-
-    assert matte.alpha[:199, 200:].min() > 0.95
-    assert matte.alpha[70:, 100:102].max() < 0.1
-    assert matte.alpha[199, 200:].mean() == pytest.approx(0.5, abs=0.1)
-    assert matte.ground[199, 200:].mean() == pytest.approx(0.25, abs=0.08)
-
-
 def test_light_multiplies():
     stop_down = torch.tensor([-np.log(2), 0, 0, 0], dtype=torch.float32).view(1, 4, 1, 1).expand(1, 4, 1, 2)
 
@@ -226,7 +228,7 @@ def test_a_reversed_edge_is_as_sharp_at_full_size():
     )
     before = np.asarray(anchor.reduce(4), np.float32) / 255
 
-    result = np.asarray(to_full_size(anchor, before, 1 - before, np.ones((16, 16), np.float32), 0), float)
+    result = np.asarray(to_full_size(anchor, Change.fitted(before, 1 - before), 0), float)
 
     assert np.abs(result - (255 - np.asarray(anchor))).max() < 8
 

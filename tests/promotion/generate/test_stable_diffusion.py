@@ -30,7 +30,7 @@ def test_a_fresh_adapter_gives_the_plain_pipelines_picture_to_the_bit(kind, chec
     )
 
     painter = stable.StablePainter(str(checkpoint(kind)), "a tower", None, Conditions.nothing(), None, True)
-    painting = painter.paint(Scene(Image.open(photos / "a.jpg"), fine=False), seed=4)
+    painting = painter.paint(Scene(Image.open(photos / "a.jpg")), seed=4)
 
     assert np.array_equal(painting.image, expected.images[0])
     assert np.asarray(painting.image).std() > 1

@@ -6,7 +6,8 @@ import torch
 from veduta.promotion.adapter.conditions import Conditions
 from veduta.promotion.adapter.inputs import with_anchor
 from veduta.promotion.relight import field as L
-from veduta.promotion.relight.upsampling import refine
+from veduta.promotion.relight.ground import refine
+from veduta.vision.regions import REGIONS
 
 WHITE_GREY_BRICK = torch.tensor([[1, 1, 1], [0.5, 0.5, 0.5], [0.6, 0.4, 0.3]]).T.reshape(1, 3, 1, 3)
 
@@ -43,7 +44,7 @@ def test_colour_changes_alike_everywhere_and_exposure_need_not():
 
 
 def test_the_sky_and_the_ground_are_told_apart():
-    regions = torch.zeros(1, len(L.REGIONS), 4, 4)
+    regions = torch.zeros(1, len(REGIONS), 4, 4)
     regions[:, 0, :2], regions[:, 1, 2:] = 1, 1
     plain = torch.tensor([50.0, 0, 0]).view(1, 3, 1, 1).repeat(1, 1, 4, 4)
     blue_sky = plain.clone()

@@ -11,6 +11,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
+from veduta.errors import require_finite
 from veduta.heritage.restore.diffusion import sample
 from veduta.heritage.restore.network import STRIDE, Restorer, TrunkOutput, bicubic, with_smoothings
 from veduta.heritage.restore.tiles import Window
@@ -77,6 +78,7 @@ def judge(network: Restorer, patches: list[np.ndarray], culture: np.ndarray, age
     """Damage is everywhere, so the better patches count: the others may show gravel or a soft background."""
     outputs = [_run_trunk(network, _padded(patch), culture) for patch in patches]
     grain, blur = torch.stack([each.damage.mean((0, 2, 3)) for each in outputs]).clamp(0).cpu().numpy().T
+    require_finite(float(grain.sum() + blur.sum()))
     marks = sorted(float((each.blemishes.sigmoid() > DOUBT[0]).float().mean()) for each in outputs)
     # The third of the patches that has most marks may show a row of lamps, or glints on glass.
     spread = float(np.mean(marks[: 2 * len(marks) // 3] or 0))
@@ -97,6 +99,7 @@ def repair(
         restored = sample(lambda state, step: denoiser(state, step, damaged, first, trunk.features), damaged)
     spared = _spared(pixels - as_array(trunk.repaired), trunk, damage)
     restored = restored + bicubic(as_tensor(spared), scale)
+    require_finite(float(restored.sum()))
     return as_array(restored)[: tile.shape[0] * scale, : tile.shape[1] * scale]
 
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from veduta.promotion.adapter.conditions import VISUAL, Conditions
-from veduta.promotion.relight.field import region
 from veduta.promotion.relight.lights import light_table
 from veduta.promotion.taste.style import Style
+from veduta.vision.regions import region
 
 ORDINARY, USUAL_SPREAD = torch.tensor([[50.0, 0, 0], [18, 5, 12]]).view(2, 3, 1, 1)  # in L, a and b
 

@@ -22,6 +22,7 @@ from veduta.promotion.campaign.results import Campaign, Post
 from veduta.promotion.campaign.wording import Words, author_of, is_gone_by, write_words
 from veduta.promotion.generate.anchors import choose_anchors
 from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.generate.sky_masks import corrected_mask
 from veduta.promotion.request import RADIUS, Request
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.styles import load_style
@@ -82,7 +83,8 @@ def make_campaign(
                 library_painter, store, style=style, place=place_conditions(store, entity.id, RADIUS)
             )
             is_print = is_old_print(store, design.photo)
-            relit = light_anchor(design.photo, is_print, magnification, request, painter_for, with_film)
+            mask = corrected_mask(store, design.photo.path)
+            relit = light_anchor(design.photo, is_print, magnification, request, painter_for, with_film, mask)
         except ModelError:
             raise
         except VedutaError as error:

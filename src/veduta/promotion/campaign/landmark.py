@@ -2,27 +2,26 @@
 
 import cv2
 import numpy as np
-import torch
 
 from veduta.heritage.model.features import photo_features
 from veduta.pictures import read_picture
 from veduta.promotion.campaign.borders import picture_area
 from veduta.promotion.campaign.cropping import Subject, find_subject
 from veduta.promotion.campaign.prints import is_old_print
-from veduta.promotion.relight.field import region
-from veduta.promotion.relight.scene import find_regions
 from veduta.store.database import Store
 from veduta.store.photos import Photo
+from veduta.vision.regions import region
+from veduta.vision.sky.segmentation import thumbnail_regions
 
 
 def locate_landmark(store: Store, photo: Photo) -> Subject:
     """Where DINOv2 looks, on buildings before anything else, and never on people."""
     structure = photo_features(store, [photo.id])
-    regions = find_regions(torch.from_numpy(structure.patches))
+    image = read_picture(photo.thumbnail).image
+    regions = thumbnail_regions(image)
     sky, building, person = (region(regions, name)[0, 0].numpy() for name in ("sky", "building", "person"))
     attention = structure.attention[0].astype(np.float32).reshape(sky.shape)
     # A few patches hoard attention without showing anything.
     attention = cv2.GaussianBlur(np.minimum(attention, np.quantile(attention, 0.95)), (0, 0), 1.25)
     landmark = attention / attention.max() * (0.2 + 0.8 * building) * (1 - person)
-    image = read_picture(photo.thumbnail).image
     return find_subject(image, landmark, sky, picture_area(image, is_old_print(store, photo)))

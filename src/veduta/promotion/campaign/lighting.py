@@ -9,6 +9,7 @@ from PIL import Image, ImageEnhance
 
 from veduta.heritage.restore.pixels import enlarge
 from veduta.pictures import Metadata, read_picture
+from veduta.promotion.generate.checking import paint_checked
 from veduta.promotion.generate.painter import Painter
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.request import Request
@@ -37,15 +38,18 @@ def light_anchor(
     request: Request,
     painter_for: Callable[[str | None], Painter],
     film: bool,
+    mask: Image.Image | None,
 ) -> Relit:
     """`magnification` is the most that any format asks of the photograph; `painter_for` takes a prompt."""
     picture = read_picture(photo.path, math.ceil(magnification * max(photo.width, photo.height)))
     scale = 1 if magnification <= UNNOTICED else 2 if magnification <= 2 * UNNOTICED else 4
     # Enlarged first, so that the sky and the grain are generated at the final size.
-    scene = Scene(enlarge(picture.image, scale) if scale > 1 else picture.image)
+    scene = Scene(enlarge(picture.image, scale) if scale > 1 else picture.image, mask)
 
     def paint(scene: Scene, prompt: str | None) -> tuple[Image.Image, str | None, list[str]]:
-        painting = painter_for(prompt).paint(scene, request.seed, request.strength, photo.monochrome)
+        painting = paint_checked(
+            painter_for(prompt), scene, request.seed, request.strength, photo.monochrome
+        ).painting
         return painting.image, painting.light, painting.notes
 
     # With nothing asked for, a fine day; but an old print or a night view is left in its own light.

@@ -16,7 +16,7 @@ from veduta.heritage.search.full_text import with_words
 from veduta.pictures import checksum
 from veduta.pretrained.encoders import embed_texts
 from veduta.promotion.rewards.equations import preference_reward
-from veduta.promotion.rewards.judges import Rewards, taste_descriptor
+from veduta.promotion.rewards.preference import taste_descriptor, taste_of
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.texture import crispness
 from veduta.store.conditions import Condition, showing, suggested_for
@@ -163,7 +163,7 @@ def _by_pixels(photos: Sequence[Photo], style: Style | None) -> np.ndarray:
         (shapes - 0.6) / 0.6,  # a strip
     )
     merit = -FLAW * np.clip(flaws, 0, 1).sum(0)
-    if (taste := Rewards(style).taste) is not None:
+    if (taste := taste_of(style)) is not None:
         merit += STYLE * _standard(preference_reward(taste_descriptor(pixels), taste).numpy())
     return merit
 

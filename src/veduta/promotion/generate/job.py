@@ -2,15 +2,16 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from veduta.errors import VedutaError
 from veduta.pictures import (
     Metadata,
+    Picture,
     PictureError,
     Provenance,
     SourceType,
@@ -22,10 +23,13 @@ from veduta.pictures import (
 from veduta.progress import Progress, silent
 from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.generate.anchors import choose_anchors
-from veduta.promotion.generate.painter import Painter, Painting
+from veduta.promotion.generate.checking import Checked, Paints, UnfaithfulError, paint_checked
+from veduta.promotion.generate.painter import Painting
 from veduta.promotion.generate.painters import library_painter, tuned_adapter
+from veduta.promotion.generate.sky_masks import corrected_mask, read_mask, remember_mask, write_mask
+from veduta.promotion.relight.scene import Scene
 from veduta.promotion.request import Request
-from veduta.promotion.rewards import Scores, score_pictures
+from veduta.promotion.rewards.scores import Scores, score_picture
 from veduta.promotion.taste.period import period_style
 from veduta.promotion.taste.style import Style
 from veduta.promotion.taste.styles import load_style
@@ -34,14 +38,14 @@ from veduta.store.database import Store
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import entities_called
 from veduta.store.photos import Photo, get_photos, photo_with
+from veduta.store.privacy import is_known_picture, note_origin, why_private
 from veduta.store.public import public_metadata
-
-if TYPE_CHECKING:
-    from veduta.promotion.generate.stable_diffusion import StablePainter
+from veduta.store.reuse import may_reuse
 
 log = logging.getLogger(__name__)
 
 PERIOD_SAMPLE = 12  # anchors that a period's look is fitted on
+SPARES = 2
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Generated:
     seed: int
     light: str | None  # None where the anchor kept its own
     notes: list[str]  # what was asked for and could not be done
+    sky: Path | None  # if asked for: a grey PNG, white where the sky was replaced
 
 
 def generate_pictures(
@@ -64,61 +69,121 @@ def generate_pictures(
 ) -> Batch[Generated]:
     style = load_style(store, request.style) if request.style else None
     batch: Batch[Generated] = Batch()
-    entity_id, plan = _plan(store, subject, pictures, request, style, batch)
+    entity_id, plan, spares = _plan(store, subject, pictures, request, style, batch)
     if not plan:
         return batch
     if request.period:
         style = period_style(store, request.period, list(_samples(list(plan))), style)
     place = place_conditions(store, entity_id, request.radius)
-    painter: Painter | StablePainter
+    painter: Paints
     if request.backbone:
-        from veduta.promotion.generate import stable_diffusion
+        from veduta.promotion.generate.stable_diffusion import StablePainter
 
         words = ", ".join(filter(None, [subject, request.prompt]))
         tuned = tuned_adapter(store, style, request.backbone)
-        painter = stable_diffusion.StablePainter(request.backbone, words, style, place, tuned, not pictures)
+        painter = StablePainter(request.backbone, words, style, place, tuned, from_noise=not pictures)
     else:
         painter = library_painter(store, request.prompt, style, place)
         if not (request.prompt or style):
             log.info("With no --style and no --prompt there is little to change.")
 
-    total, told = sum(map(len, plan.values())), set()
-    # A picture made from noise owes nothing to the anchor's photographer; the anchor only serves to score it.
-    invented = bool(request.backbone and not pictures)
+    maker = _Maker(store, painter, out, request, subject if request.backbone and not pictures else None)
+    total = sum(map(len, plan.values()))
     for path, seeds in plan.items():
-        progress("Generating", len(batch.results), total)
         try:
-            anchor = read_picture(path)
-        except PictureError as error:
+            for seed in seeds:
+                progress("Generating", len(batch.results), total)
+                batch.results.append(maker.make(path, seed, spares))
+        except (PictureError, UnfaithfulError) as error:
             batch.failed.append(Failure(path, str(error)))
-            continue
-        scene, photo = painter.read(anchor.image), None if invented else _in_library(store, path)
-        metadata = Metadata(title=subject) if invented else public_metadata(photo, anchor.metadata)
-        grey = anchor.monochrome and not invented
-        for seed in seeds:
-            painting = painter.paint(scene, seed, request.strength, grey)
-            for note in painting.notes:
-                if note not in told:
-                    log.warning("%s%s", "" if request.backbone else f"{path.name}: ", note)
-                    told.add(note)
-            parts = [subject if invented else path.stem, request.style, painting.light, request.period]
-            stem = "-".join(filter(None, parts)).replace(" ", "-")
-            image = painting.image.convert("L") if grey else painting.image
-            output = write_public(
-                image, out, stem, metadata, _provenance(painting, request, invented)
-            ).resolve()
-            scores = score_pictures([painting.image], [anchor.image], style, scene.is_print and not invented)[
-                0
-            ]
-            if photo:
-                asked = {name: getattr(request, name) for name in ("style", "prompt", "period")}
-                record_derivative(
-                    store, photo.id, output, "generated", asked | {"seed": seed, "scores": scores}
-                )
-            source = None if invented else path.resolve()
-            batch.results.append(Generated(output, source, scores, seed, painting.light, painting.notes))
-            progress("Generating", len(batch.results), total)
+    progress("Generating", total, total)
     return batch
+
+
+@dataclass(frozen=True)
+class _Anchor:
+    path: Path
+    picture: Picture
+    scene: Scene
+
+
+@dataclass
+class _Maker:
+    store: Store
+    painter: Paints
+    out: Path
+    request: Request
+    invented: str | None  # the subject of pictures made from noise, which owe nothing to their anchor
+    told: set[str] = field(default_factory=set)
+    latest: _Anchor | None = None
+
+    def make(self, path: Path, seed: int, spares: list[Path]) -> Generated:
+        """If the place is harmed, from the next of the `spares`; with none left, with less change."""
+        anchor, strength = self._read(path), self.request.strength
+        if self.request.backbone:  # it was chosen because it invents, and it says so itself
+            painting = self.painter.paint(anchor.scene, seed, strength, False)
+            scores = score_picture(painting.image, anchor.scene.segmentation, self.painter.style)
+            return self._write(anchor, seed, Checked(painting, scores))
+        try:
+            checked = paint_checked(
+                self.painter, anchor.scene, seed, strength, anchor.picture.monochrome, retreat=not spares
+            )
+        except UnfaithfulError:
+            if not spares:
+                raise
+            note = f"{path.name} would have lost part of the place, so another photo was used."
+            log.warning("%s", note)
+            made = self.make(spares.pop(0), seed, spares)
+            return replace(made, notes=[note, *made.notes])
+        return self._write(anchor, seed, checked)
+
+    def _read(self, path: Path) -> _Anchor:
+        if not self.latest or self.latest.path != path:
+            self.latest = None  # or two large pictures would be held
+            picture = read_picture(path)
+            if not self.invented and (reason := why_private(self.store, path)):
+                log.warning(
+                    "%s is private (%s), and so is what is made from it. Do not post it.", path, reason
+                )
+            mask: Image.Image | None
+            if self.request.sky:
+                mask = read_mask(self.request.sky, picture.image.size)
+                if self.store.exists:
+                    remember_mask(self.store, path, mask)
+            elif mask := corrected_mask(self.store, path):
+                log.info("%s: the sky's mask is the one that was corrected.", path.name)
+            self.latest = _Anchor(path, picture, Scene(picture.image, mask))
+        return self.latest
+
+    def _write(self, anchor: _Anchor, seed: int, checked: Checked) -> Generated:
+        painting, request = checked.painting, self.request
+        for note in painting.notes:
+            if note not in self.told:
+                log.warning("%s%s", "" if request.backbone else f"{anchor.path.name}: ", note)
+                self.told.add(note)
+        photo = None if self.invented else _in_library(self.store, anchor.path)
+        metadata = (
+            Metadata(title=self.invented)
+            if self.invented
+            else public_metadata(photo, anchor.picture.metadata)
+        )
+        parts = [self.invented or anchor.path.stem, request.style, painting.light, request.period]
+        stem = "-".join(filter(None, parts)).replace(" ", "-")
+        image = (
+            painting.image.convert("L") if anchor.picture.monochrome and not self.invented else painting.image
+        )
+        provenance = _provenance(painting, request, bool(self.invented))
+        output = write_public(image, self.out, stem, metadata, provenance).resolve()
+        sky = write_mask(painting.sky, self.out, output.stem) if request.explain and painting.sky else None
+        if photo:
+            asked = {name: getattr(request, name) for name in ("style", "prompt", "period")}
+            record_derivative(
+                self.store, photo.id, output, "generated", asked | {"seed": seed, "scores": checked.scores}
+            )
+        elif not self.invented and is_known_picture(self.store, content := checksum(anchor.path)):
+            note_origin(self.store, checksum(output), content)
+        source = None if self.invented else anchor.path.resolve()
+        return Generated(output, source, checked.scores, seed, painting.light, painting.notes, sky)
 
 
 def _plan(
@@ -128,21 +193,27 @@ def _plan(
     request: Request,
     style: Style | None,
     batch: Batch[Generated],
-) -> tuple[int | None, dict[Path, list[int]]]:
-    """The entity, and the seeds to render each anchor with."""
+) -> tuple[int | None, dict[Path, list[int]], list[Path]]:
+    """The entity, the seeds to render each anchor with, and anchors to fall back on."""
     seeds = list(range(request.seed, request.seed + request.count))
+    found = find_pictures(pictures)
+    if request.sky and (len(found.results) + len(found.failed) != 1 or request.backbone):
+        raise VedutaError(
+            "A mask belongs to one photo and the built-in generator: give one --from and no --backbone."
+        )
     if pictures:
-        found = find_pictures(pictures)
         batch.failed.extend(found.failed)
         named = entities_called(store, subject) if subject and store.exists else []
-        return named[0].id if named else None, dict.fromkeys(found.results, seeds)
+        return named[0].id if named else None, dict.fromkeys(found.results, seeds), []
     if not subject:
         raise VedutaError('Say what to make a picture of: an entity ("Old Main"), or a photo with --from.')
-    anchors = choose_anchors(store, subject, request.count, style, request.prompt)
-    if len(anchors.photos) < request.count and not request.backbone:
-        log.info("Only %d photos of %s can be used, so some are used again.", len(anchors.photos), subject)
-    step = len(anchors.photos)
-    return anchors.entity_id, {photo.path: seeds[index::step] for index, photo in enumerate(anchors.photos)}
+    cleared = partial(may_reuse, own=request.own) if request.own else None
+    anchors = choose_anchors(store, subject, request.count + SPARES, style, request.prompt, cleared)
+    paths = [photo.path for photo in anchors.photos]
+    used, spares = paths[: request.count], paths[request.count :]
+    if len(used) < request.count and not request.backbone:
+        log.info("Only %d photos of %s can be used, so some are used again.", len(used), subject)
+    return anchors.entity_id, {path: seeds[index :: len(used)] for index, path in enumerate(used)}, spares
 
 
 def _samples(paths: list[Path]) -> Iterator[Image.Image]:

@@ -4,16 +4,16 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from veduta.heritage.model.features import photo_features
 from veduta.pretrained.names import SIGLIP_MODEL
-from veduta.promotion.relight.field import SIDE, region, resized
+from veduta.promotion.relight.field import SIDE, resized
 from veduta.promotion.relight.lights import Light, light_table, measured
-from veduta.promotion.relight.scene import find_regions
 from veduta.promotion.relight.sky_gradient import measure_sky
 from veduta.store.database import Store
 from veduta.store.embeddings import load_embeddings
 from veduta.store.samples import colour_photo_ids
 from veduta.vision.colour import rgb_to_lab, to_tensor
+from veduta.vision.regions import region
+from veduta.vision.sky.segmentation import thumbnail_regions
 
 CONSIDERED = 5000  # the first photos added, so that a huge library costs no more than a large one
 TAKEN = 6
@@ -33,8 +33,7 @@ def library_skies(store: Store, light: Light) -> Tensor:
     best = [ids[index] for index in fit.argsort(descending=True)[:TAKEN] if fit[index] > CLEARLY]
     if not (best := [each for each in best if store.thumbnail(each).is_file()]):
         return none
-    regions = resized(find_regions(torch.from_numpy(photo_features(store, best).patches)), SIDE)
-    stops, _ = measure_sky(
-        rgb_to_lab(to_tensor([Image.open(store.thumbnail(each)) for each in best], SIDE)), regions
-    )
+    images = [Image.open(store.thumbnail(each)) for each in best]
+    regions = resized(torch.cat([thumbnail_regions(each) for each in images]), SIDE)
+    stops, _ = measure_sky(rgb_to_lab(to_tensor(images, SIDE)), regions)
     return stops[region(regions, "sky").mean((1, 2, 3)) > LEAST_SKY]

@@ -7,6 +7,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
+from veduta.errors import require_finite
 from veduta.pretrained.device import best_device
 from veduta.promotion.adapter.conditions import Conditions
 from veduta.promotion.adapter.files import load_adapter
@@ -15,8 +16,9 @@ from veduta.promotion.adapter.network import Adapter
 from veduta.promotion.relight import field as L
 from veduta.promotion.relight.backbone import SCHEDULE, STEPS, anchored_backbone, describe_scene
 from veduta.promotion.relight.lights import LIGHTS, Light, measured
+from veduta.promotion.relight.look import Look, draw_look
 from veduta.promotion.relight.prompts import Prompt
-from veduta.promotion.relight.rendering import Look, draw_look, render_field
+from veduta.promotion.relight.rendering import render_look, render_own_light
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.relight.schedule import sample_ddim
 from veduta.promotion.taste.apply import apply_style
@@ -30,6 +32,7 @@ class Painting:
     image: Image.Image
     light: str | None  # None where the anchor kept its own
     notes: list[str]  # what was asked for and could not be done
+    sky: Image.Image | None = None  # the mask of what was replaced
 
 
 class Painter:
@@ -53,9 +56,6 @@ class Painter:
         self.tuned = load_adapter(unet, tuned) if tuned else None
         self.skies = torch.empty(0, 9) if skies is None else skies
 
-    def read(self, anchor: Image.Image) -> Scene:
-        return Scene(anchor, fine=self.prompt.light is not None)
-
     @torch.no_grad()
     def paint(self, scene: Scene, seed: int = 0, strength: float = 1.0, monochrome: bool = False) -> Painting:
         """At the anchor's full size. With `monochrome` only the tones change."""
@@ -64,22 +64,28 @@ class Painter:
             return Painting(scene.image, None, notes)
         known = with_anchor(self.known, scene.lab, scene.regions)
         if light:
-            look = draw_look(light, torch.cat([measured(light, "skies"), self.skies]), seed)
+            # The anchor has a say, or every street would get the same sunset.
+            look = draw_look(
+                light, torch.cat([measured(light, "skies"), self.skies]), seed + scene.fingerprint
+            )
             asked_for = replace(known, description=measured(light, "texts")[None])
             field = paint_field(scene, self.shipped, asked_for, seed, look)
-            # Tuning never sees a prompt, so it finishes the relit picture as it would an ordinary photo.
-            ordinary = replace(known, seen=torch.zeros_like(known.seen))
-            finish = paint_field(scene, self.tuned, ordinary, seed) if self.tuned else None
-            image = render_field(scene, field, look, strength, seed, finish)
+            image, sky = render_look(scene, field, look, strength)
+            if self.tuned:
+                # Tuning never sees a prompt, so it finishes the relit picture as it would an ordinary photo.
+                finish = paint_field(
+                    scene, self.tuned, replace(known, seen=torch.zeros_like(known.seen)), seed
+                )
+                image = render_own_light(scene, image, strength * finish, seed)
         else:
             field = paint_field(scene, self.tuned or self.shipped, known, seed)
-            image = render_field(scene, field, None, strength, seed)
+            image, sky = render_own_light(scene, scene.image, strength * field, seed), None
         if sliders := dict(self.prompt.sliders):
             asked = Style("prompt", grade_of(sliders), texture_of(sliders), Descriptors())
             image = apply_style(image, asked, strength, seed, monochrome)
         if self.style:
             image = apply_style(image, self.style, strength, seed, monochrome)
-        return Painting(image, light.name if light else None, notes)
+        return Painting(image, light.name if light else None, notes, sky)
 
     def _light_for(self, scene: Scene) -> tuple[Light | None, list[str]]:
         light, notes = self.prompt.light, []
@@ -96,7 +102,7 @@ class Painter:
                     "Use one taken by day."
                 )
             light = None
-        if light and scene.is_print:
+        if light and scene.is_print and not scene.mask:
             notes.append(
                 "A black-and-white or toned print keeps its own sky and tint: only its tones were relit."
             )
@@ -117,4 +123,5 @@ def paint_field(
         SCHEDULE,
         SCHEDULE.trailing(STEPS),
     )
-    return L.wash(light, scene.regions) + painted.cpu() * L.FIELD_UNITS
+    require_finite(float(painted.sum()))
+    return L.flat_field(light, scene.regions) + painted.cpu() * L.FIELD_UNITS

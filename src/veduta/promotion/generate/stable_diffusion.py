@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from PIL import Image
 
-from veduta.errors import VedutaError
+from veduta.errors import VedutaError, require_finite
 from veduta.pretrained.encoders import embed_texts
 from veduta.pretrained.pipelines import from_image, load_pipeline, native_side
 from veduta.promotion.adapter.conditions import Conditions
@@ -46,9 +46,6 @@ class StablePainter:
                 "knows the place only from the words. Run `veduta tune` with this --backbone and --style."
             )
 
-    def read(self, anchor: Image.Image) -> Scene:
-        return Scene(anchor, fine=False)
-
     @torch.no_grad()
     def paint(self, scene: Scene, seed: int = 0, strength: float = 1.0, monochrome: bool = False) -> Painting:
         if strength == 0 and not self.from_noise:
@@ -67,13 +64,15 @@ class StablePainter:
             num_inference_steps=STEPS,
             generator=torch.Generator().manual_seed(seed),
             cross_attention_kwargs={"steering": steering},
+            output_type="np",
             **start,
         )
         if any(getattr(output, "nsfw_content_detected", None) or ()):
             raise VedutaError(
                 "The backbone's safety checker withheld the picture. Try another --seed or --prompt."
             )
-        image = output.images[0]
+        require_finite(float(output.images.sum()))
+        image = self.pipeline.image_processor.numpy_to_pil(output.images)[0]
         if not self.from_noise:
             image = image.resize(scene.image.size, Image.Resampling.LANCZOS)
         if self.style:

@@ -12,7 +12,6 @@ from veduta.pretrained.device import best_device
 from veduta.promotion.relight.field import (
     FIELD_SIZE,
     LIGHT_SIZE,
-    REGIONS,
     REPAINT,
     SIDE,
     SKY_STOPS,
@@ -20,6 +19,7 @@ from veduta.promotion.relight.field import (
     sky_height,
 )
 from veduta.promotion.relight.schedule import Schedule
+from veduta.vision.regions import REGIONS
 from veduta.weights import shipped
 
 TEXT_SIZE = 768

@@ -8,8 +8,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from veduta.vision.regions import region
+
 SIDE = 32
-REGIONS = ("sky", "building", "plant", "floor", "water", "person", "far", "other")
 
 # The parts of a light.
 SKY_STOPS = slice(0, 9)  # Lab at the horizon, half-way up and at the top of the picture
@@ -35,11 +36,6 @@ GAIN_TO_RGB = torch.tensor([[1, 0.75, 0.5], [1, -0.1, -0.2], [1, -1.25, 0.5]])
 FIELD_UNITS = torch.tensor([0.4, 0.15, 0.08, 0.25, 0.2, 8, 5, 8]).view(-1, 1, 1)
 
 
-def region(regions: Tensor, *names: str) -> Tensor:
-    """The share (B, 1, H, W) of each place that belongs to any of the named regions."""
-    return regions[:, [REGIONS.index(name) for name in names]].sum(1, keepdim=True)
-
-
 def sky_height(regions: Tensor) -> Tensor:
     """(B, 1, H, W): 1 at the top of the picture, 0 where the sky ends, negative below."""
     rows = region(regions, "sky").square().mean(3, keepdim=True)
@@ -55,7 +51,7 @@ def stop_weights(height: Tensor) -> Tensor:
     return torch.cat([(1 - up) ** 2, 2 * up * (1 - up), up**2], 1)
 
 
-def wash(light: Tensor, regions: Tensor) -> Tensor:
+def flat_field(light: Tensor, regions: Tensor) -> Tensor:
     """The light laid flat over a scene. The backbone paints how the real field differs from this."""
     stops = light[:, SKY_STOPS].unflatten(1, (3, 3))
     sky = torch.einsum("bsc,bshw->bchw", stops, stop_weights(sky_height(regions)))

@@ -1,7 +1,4 @@
-"""From a row of the table of lights to one draw of it, and from a painted field to the picture."""
-
-import zlib
-from dataclasses import dataclass
+"""From a painted field to the picture."""
 
 import numpy as np
 import torch
@@ -9,54 +6,38 @@ from PIL import Image
 from torch import Tensor
 
 from veduta.promotion.relight import field as L
-from veduta.promotion.relight.clouds import render_sky
-from veduta.promotion.relight.lights import Light
+from veduta.promotion.relight.ground import follow_edges, light_ground, refine
+from veduta.promotion.relight.haze import find_haze
+from veduta.promotion.relight.look import Look
 from veduta.promotion.relight.scene import Scene
-from veduta.promotion.relight.upsampling import follow_edges, light_ground, refine, to_full_size
+from veduta.promotion.relight.sky import render_sky
+from veduta.promotion.relight.upsampling import Change, composite_at_full_size, to_full_size
 from veduta.vision.colour import lab_to_rgb, luma, mix_channels, to_linear
+from veduta.vision.regions import region
 
 # The log of a well-exposed ground's luminance, and the warmth beyond which stone is already in low sun.
 GOOD_EXPOSURE = -1.2
 PLAIN_WARMTH = 0.28
 PLAIN_CONTRAST = 0.21  # the deviation of the ground's luma
-REAL_SKY_SHARE = 0.25
-
-
-@dataclass(frozen=True)
-class Look:
-    """One draw of a light."""
-
-    light: Tensor  # (1, LIGHT_SIZE)
-    cloud: Tensor
-    cover: float
-
-
-def draw_look(light: Light, real_skies: Tensor, seed: int) -> Look:
-    """Consecutive seeds take different skies of the row, and the sun on alternate sides."""
-    random = np.random.default_rng(seed)
-    sky, cloud = torch.tensor(light.skies[seed % len(light.skies)], dtype=torch.float32).split(9)
-    # Of the real skies, only those close to the row's: a search for sunsets also finds grey evenings.
-    closest = (real_skies - sky).norm(dim=1).argsort()[:4]
-    sky = sky.lerp(real_skies[closest[random.integers(len(closest))]], REAL_SKY_SHARE)
-    ground = torch.tensor(light.ground) + torch.tensor(random.uniform(-1, 1, 3) * (0.12, 0.04, 0.015)).float()
-    bearing = (-1) ** seed * random.uniform(0.3, 1)
-    rest = torch.tensor(
-        [light.sun, light.glow, bearing, light.fog * random.uniform(0.85, 1.15), light.lamps, 1]
-    )
-    vector = torch.cat([sky, ground, rest.float()])[None]
-    return Look(vector, cloud, light.cover * random.uniform(0.75, 1.15))
+LAMPLIT = 0.3, 0.6  # at twilight, the red over which a pixel goes from the sky's light to a lamp's
+TWILIGHT_LEFT = 0.3  # the share of the fall from day to night that twilight has still to come
+FLOODLIT = {"building": 0.3, "floor": -0.35}  # log gains that set a lit building off from its square
+HAZY_CONTRAST = 1.4
+HORIZON_STEP = 0.3  # how much darker far land is after dark, or it could not be told from the sky
+THICKEST_FOG = 0.72
+CLEARER = {"building": 0.4, "other": 0.4, "person": 0.6}  # the share of the fog that a subject is spared
 
 
 def unlight(scene: Scene) -> Tensor:
     """The gain and detail (4,) that take out most of the anchor's own light, so two suns never add up."""
     linear = to_linear(lab_to_rgb(scene.lab))
-    _, warmth, _ = mix_channels(L.GAIN_TO_RGB.inverse(), (linear + 0.004).log()).split(1, 1)
-    ground = (1 - L.region(scene.regions, "sky")) ** 4 + 1e-4
-    stone = ground * (L.region(scene.regions, "building", "other", "far") + 0.02) * luma(linear).sqrt()
+    _, warmth, magenta = mix_channels(L.GAIN_TO_RGB.inverse(), (linear + 0.004).log()).split(1, 1)
+    ground = (1 - region(scene.regions, "sky")) ** 4 + 1e-4
+    stone = ground * (region(scene.regions, "building", "other", "far") + 0.02) * luma(linear).sqrt()
     # Buildings, people and bright places count most: a pale tower among dark trees is not underexposed.
-    subject = ground * (L.region(scene.regions, "building", "person") + 0.08)
+    subject = ground * (region(scene.regions, "building", "person") + 0.08)
     level = ((luma(linear) ** 3 * subject).sum() / subject.sum() + 1e-7).log() / 3
-    warm = (warmth * stone).sum() / stone.sum()
+    warm, pink = ((each * stone).sum() / stone.sum() for each in (warmth, magenta))
     tones = luma(torch.from_numpy(scene.pixels[::3, ::3]).permute(2, 0, 1)[None])
     weight = L.resized(ground, (tones.shape[2], tones.shape[3]))
     weight = weight / weight.sum()
@@ -64,76 +45,126 @@ def unlight(scene: Scene) -> Tensor:
     return torch.stack(
         [
             (0.75 * (GOOD_EXPOSURE - level)).clamp(-0.5, 1),
-            -0.55 * (warm - PLAIN_WARMTH).relu() + 0.5 * (0.05 - warm).clamp(0, 0.2),
-            torch.tensor(0.0),
+            -0.55 * (warm - PLAIN_WARMTH).relu() + 0.7 * (0.05 - warm).clamp(0, 0.25),
+            (-pink).clamp(0, 0.15),  # lamps would turn a greenish wall olive
             (9 * (PLAIN_CONTRAST - contrast)).clamp(-0.5, 0.6),
         ]
     )
 
 
-def render_field(
-    scene: Scene, field: Tensor, look: Look | None, strength: float, seed: int, finish: Tensor | None = None
-) -> Image.Image:
-    """The anchor under a painted field, at its full size. With no look it keeps its own sky.
-
-    `finish` is a second field, which refines the result.
-    """
-    before = _tensor(scene.pixels)
-    if look is None:
-        after = refine(before, strength * field)
-        kept = torch.ones_like(after[:, :1])
-    else:
-        after, kept = _relit(scene, field, look, strength, seed)
-    if finish is not None:
-        after = refine(after, strength * finish)
-    if scene.is_print:
-        tone = luma(after)
-        after = tone + (before - luma(before)) * (tone / (luma(before) + 1e-3)).clamp(max=1)
-    return to_full_size(
-        scene.image, scene.pixels, after[0].permute(1, 2, 0).contiguous().numpy(), kept[0, 0].numpy(), seed
-    )
+def render_own_light(scene: Scene, image: Image.Image, field: Tensor, seed: int) -> Image.Image:
+    """The anchor, or a picture made from it, under a smooth field."""
+    small = image if image is not scene.image else scene.working
+    before = np.asarray(small.resize(scene.working.size, Image.Resampling.BOX), np.float32) / 255
+    after = _in_own_tint(scene, _tensor(before), refine(_tensor(before), field))
+    return to_full_size(image, Change.fitted(before, _pixels(after)), seed)
 
 
-def _relit(scene: Scene, field: Tensor, look: Look, strength: float, seed: int) -> tuple[Tensor, Tensor]:
-    before, matte = _tensor(scene.pixels), scene.matte
-    ground = _tensor(matte.ground) if matte else before
-    alpha = _tensor(matte.alpha[..., None]) if matte else torch.zeros_like(before[:, :1])
+def render_look(
+    scene: Scene, field: Tensor, look: Look, strength: float
+) -> tuple[Image.Image, Image.Image | None]:
+    """The anchor in another light, at its full size, and the mask of the sky that was replaced."""
+    matte = scene.matte
+    before = matte.ground if matte else scene.pixels
+    ground, share = _tensor(before), min(strength, 1)
+    alpha = _tensor(matte.alpha) if matte else torch.zeros_like(ground[:, :1])
+    local = follow_edges(strength * _ground_field(scene, field, look), ground)
+    after, lamplit = _lit(ground, local, alpha, share), torch.zeros(())
+    if _keeps_lamps(scene, look):
+        lamplit = ((ground[:, :1] - LAMPLIT[0]) / (LAMPLIT[1] - LAMPLIT[0])).clamp(0, 1)
+        if matte:  # what has the old sky's colour is only air
+            lamplit = lamplit * (5 * (ground - _tensor(matte.sky)).abs().amax(1, keepdim=True) - 0.3).clamp(
+                0, 1
+            )
+        after = after.lerp(ground, lamplit)
+
+    if matte:
+        sky = _tensor(matte.sky).lerp(
+            render_sky(field[:, L.SKY], L.sky_height(scene.regions), matte, look), strength
+        )
+        sky = sky.clamp(0, 1)
+        if (haze := find_haze(matte, scene.regions)) is not None:
+            # What is seen through air stands to the new sky as it did to the old, so none of it is lost.
+            contrast = ((luma(ground) + 0.02) / (luma(_tensor(matte.sky)) + 0.02)).clamp(
+                max=1.15
+            ) ** HAZY_CONTRAST
+            after = after.lerp(
+                (sky * contrast * (1 - HORIZON_STEP * look.light[0, L.LAMPS])).clamp(max=1),
+                _tensor(haze) * share * (1 - lamplit),
+            )
+    kept: np.ndarray | float = 1
+    if look.light[0, L.FOG] > 0:
+        # Fog has the sky's colour, so that what fades into it leaves no outline.
+        air = sky if matte else L.resized(lab_to_rgb(L.blur(field[:, L.SKY], 2)), before.shape[:2])
+        veil = local[:, L.VEIL].clamp(0, 0.9)
+        after, kept = after.lerp(luma(after), 0.5 * veil).lerp(air, veil), _pixels(1 - veil)
+    change = Change.fitted(before, _pixels(_in_own_tint(scene, ground, after)), kept)
+    if not (matte and scene.sky):
+        return to_full_size(scene.image, change, look.seed), None
+    above = Change.of_sky(matte.sky, _pixels(_in_own_tint(scene, _tensor(matte.sky), sky)))
+    return composite_at_full_size(scene.image, scene.sky, matte, change, above, look.seed), scene.sky
+
+
+def _keeps_lamps(scene: Scene, look: Look) -> bool:
+    return bool(look.light[0, L.LAMPS] > 0) and scene.is_twilight
+
+
+def _ground_field(scene: Scene, field: Tensor, look: Look) -> Tensor:
     local = field[:, : L.SKY.start].clone()
+    if _keeps_lamps(scene, look):
+        local[:] = 0
+        local[:, L.GAIN] = TWILIGHT_LEFT * look.light[:, L.GROUND, None, None]
+        return local
     local[:, : L.VEIL.start] += unlight(scene).view(-1, 1, 1)
-    local[:, L.VEIL] *= 1 - 0.4 * L.region(scene.regions, "person")
-    local = follow_edges(strength * local, ground)
+    # No lamp reaches the twigs against the sky, though the field is smooth and the wall beside them is lit.
+    sky = region(scene.regions, "sky")
+    twigs = region(scene.regions, "plant") / (1.001 - sky) * (2 * sky).clamp(max=1)
+    local[:, L.GAIN] = local[:, L.GAIN].lerp(
+        look.light[:, L.GROUND, None, None], twigs * look.light[0, L.LAMPS]
+    )
+    for name, gain in FLOODLIT.items():
+        local[:, :1] += (
+            gain
+            * look.light[0, L.LAMPS]
+            * L.spread(region(scene.regions, name) / (1.001 - sky), 1.001 - sky, 1)
+        )
+    local[:, L.VEIL] = _veil(local[:, L.VEIL], scene.regions)
+    return local
+
+
+def _veil(painted: Tensor, regions: Tensor) -> Tensor:
+    """Fog from the middle distance on. Over the foreground and the subject it would only look like fading."""
+    land = (1 - region(regions, "sky")) ** 2 + 1e-4
+    depth = -(1 - painted.clamp(0, 0.97)).log()
+    seen = depth[land >= land.max() / 2]
+    nearest, farthest = seen.quantile(0.2), seen.max()
+    veil = painted.clamp(0, THICKEST_FOG) * ((depth - nearest) / (farthest - nearest + 1e-3)).clamp(0, 1)
+    for name, spared in CLEARER.items():
+        veil = veil * (1 - spared * L.spread(region(regions, name) / land.sqrt(), land, 1))
+    return veil
+
+
+def _lit(ground: Tensor, local: Tensor, alpha: Tensor, share: float) -> Tensor:
     # A burnt-out sky leaves a flare over everything, which would stay behind as grey blacks.
     darkest = luma(ground[..., ::4, ::4]).masked_fill(alpha[..., ::4, ::4] > 0.5, 1).quantile(0.003)
-    flare = min(strength, 1) * (darkest - 0.03).clamp(0, 0.12)
-    haze = _tensor(matte.haze[..., None]) if matte else torch.zeros_like(alpha)
-    behind = _tensor(matte.sky) if matte else before
-    clear = ((ground - haze * behind) / (1 - haze)).clamp(0, 1)
-    clear = clear.lerp(
-        luma(clear), (1.2 * haze).clamp(max=0.6) * min(strength, 1)
-    )  # its blue was the old sky's
-    after = light_ground((clear - flare).relu() / (1 - flare), local, 1 - alpha)
+    flare = share * (darkest - 0.03).clamp(0, 0.12)
+    after = light_ground((ground - flare).relu() / (1 - flare), local, 1 - alpha)
     # In a highlight red has no room to rise, so warm light would turn pale stone lemon instead of gold.
     crowded = local[:, 1:2].clamp(0, 0.6) * ((after[:, :1] - 0.7) / 0.3).relu()
-    after = after * (1 - crowded * torch.tensor([0, 0.11, 0.17]).view(3, 1, 1))
+    return after * (1 - crowded * torch.tensor([0, 0.11, 0.17]).view(3, 1, 1))
 
-    height = L.sky_height(scene.regions)
-    # Fog has the sky's colour, so that what fades into it leaves no outline.
-    air = lab_to_rgb(L.blur(field[:, L.SKY], 2))
-    veil = local[:, L.VEIL].clamp(0, 0.9) * float(look.light[0, L.FOG] > 0)
-    veil = (
-        veil**2 * (3 - 2 * veil) * (0.3 + 0.75 * veil)
-    )  # the foreground stays clear, or fog looks like fading
-    if matte:
-        # The anchor has a say, or every picture of a campaign would have the same clouds.
-        random = np.random.default_rng([seed, zlib.crc32(scene.working.tobytes())])
-        sky = render_sky(field[:, L.SKY], height, matte, look.cloud, look.cover, random)
-        sky = behind.lerp(sky * (1 - _tensor(matte.shade[..., None]) * (1 - veil)), strength).clamp(0, 1)
-        after = after.lerp(sky, haze)
-    after = after.lerp(luma(after), 0.7 * veil.sqrt()).lerp(L.resized(air, scene.pixels.shape[:2]), veil)
-    if matte:
-        after = after.lerp(sky, alpha)
-    return after, (1 - alpha * min(strength, 1)) * (1 - veil)
+
+def _in_own_tint(scene: Scene, before: Tensor, after: Tensor) -> Tensor:
+    """A print takes only the tones."""
+    if not scene.is_print:
+        return after
+    tone = luma(after)
+    return tone + (before - luma(before)) * (tone / (luma(before) + 1e-3)).clamp(max=1)
 
 
 def _tensor(pixels: np.ndarray) -> Tensor:
-    return torch.from_numpy(pixels).permute(2, 0, 1)[None].contiguous()
+    return torch.from_numpy(np.atleast_3d(pixels)).permute(2, 0, 1)[None].contiguous()
+
+
+def _pixels(tensor: Tensor) -> np.ndarray:
+    return tensor[0].permute(1, 2, 0).contiguous().numpy()

@@ -1,91 +1,128 @@
 """Reading an anchor: its regions, its sky, and the light that it already has."""
 
-from functools import cache, cached_property
+import zlib
+from copy import copy
+from functools import cached_property
+from typing import Self
 
+import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
-from PIL import Image
-from safetensors.torch import load_file
+from PIL import Image, ImageOps
 from torch import Tensor
 
-from veduta.pretrained.device import fast_precision
-from veduta.pretrained.towers import dino_tower
-from veduta.promotion.relight.field import REGIONS, SIDE, blur, region, resized
+from veduta.pretrained.encoders import embed_pictures
+from veduta.promotion.relight.field import SIDE, resized
+from veduta.promotion.relight.lights import LIGHTS, light_table
 from veduta.vision.colour import rgb_to_lab, to_tensor
 from veduta.vision.prints import is_print
-from veduta.vision.sky.matte import Matte, cut_sky
-from veduta.weights import shipped
+from veduta.vision.regions import region
+from veduta.vision.sky.layers import ramp
+from veduta.vision.sky.matte import Matte, enlarged_alpha, find_alpha
+from veduta.vision.sky.segmentation import THUMBNAIL_GRID, Segmentation, segment_image
 
 WORKING_SIDE = 1024
-PATCH = 14
-COARSE, FINE = 16, 32  # patches a side: enough for the backbone, and for cutting out the sky
-
-
-@cache
-def _probe() -> dict[str, Tensor]:
-    return load_file(shipped("regions"))
-
-
-def find_regions(patches: Tensor) -> Tensor:
-    """From DINOv2's patches (B, side², 384) to each region's probability (B, len(REGIONS), side, side)."""
-    side = round(int(patches.shape[1]) ** 0.5)
-    regions = F.linear(patches.float(), **_probe()).softmax(2).mT.unflatten(2, (side, side))
-    # Sky that lies below water is its reflection.
-    under_water = (4 * blur(region(regions, "water"), side / 16).cummax(2).values - 1.4).clamp(0, 1)
-    mirrored = regions[:, 0] * under_water[:, 0]
-    regions[:, 0] -= mirrored
-    regions[:, REGIONS.index("water")] += mirrored
-    return regions
-
-
-def matte_of(pixels: np.ndarray, regions: Tensor) -> Matte | None:
-    coarse = torch.cat([region(regions, "sky"), region(regions, "plant"), region(regions, "far", "water")], 1)
-    return cut_sky(pixels, *resized(coarse, pixels.shape[:2])[0].numpy())
+NIGHT_SKY, NIGHT_GROUND, DIM_SKY, DAY_SKY = 24, 18, 50, 75  # in L
+GLARE = 0.1, 0.35  # the red, above what is round it, over which a pixel comes to be a lamp
+LAMP_RED, LEAST_LAMPLIT = 0.6, 0.004  # a view against the light is dim too, but has nothing bright and warm
 
 
 class Scene:
     """An anchor and what has been read from it. Keep it, to render the same anchor again at less cost."""
 
-    def __init__(self, image: Image.Image, fine: bool = True) -> None:
-        """`fine=False` is faster, and enough where the anchor keeps its own light."""
-        self.image = image.convert("RGB")
+    def __init__(self, image: Image.Image, mask: Image.Image | None = None) -> None:
+        """`mask` is someone's own, white for the sky. It is followed exactly."""
+        self.image, self.mask = image if image.mode == "RGB" else image.convert("RGB"), mask
         scale = min(WORKING_SIDE / max(image.size), 1)
         self.working = self.image.resize(
             (max(round(image.width * scale), 1), max(round(image.height * scale), 1)), Image.Resampling.BOX
         )
-        # In a grey or toned print nothing tells a pale roof from the sky, so it keeps its own.
         self.is_print = is_print(self.working)
-        self.patches_a_side = FINE if fine and not self.is_print else COARSE
         self.pixels = np.asarray(self.working, np.float32) / 255
         self.lab = rgb_to_lab(to_tensor([self.working], SIDE))
+        self.fingerprint = zlib.crc32(self.working.tobytes())
 
     @cached_property
-    def patches(self) -> Tensor:
-        side = PATCH * self.patches_a_side
-        square = self.working.resize((side, side), Image.Resampling.BICUBIC)
-        with torch.no_grad(), fast_precision():
-            return dino_tower().tokens(to_tensor([square], side))[:, 1:]
+    def segmentation(self) -> Segmentation:
+        return segment_image(self.working)
 
     @cached_property
     def matte(self) -> Matte | None:
-        """None where no sky is seen, or the reading is not fine."""
-        if self.patches_a_side != FINE:
+        """At the working size; None where there is no sky to replace."""
+        alpha: np.ndarray | None
+        if self.mask:
+            alpha = np.asarray(self.mask.resize(self.working.size, Image.Resampling.BOX), np.float32) / 255
+        else:
+            # A made-up sky in an old print would falsify a document.
+            alpha = None if self.is_print else find_alpha(np.asarray(self.working), self.segmentation)
+            if alpha is not None and (self.sky_lightness or DAY_SKY) < DIM_SKY and self.is_twilight:
+                alpha *= 1 - _glare(self.pixels)
+        return Matte.of(self.pixels, alpha) if alpha is not None and alpha.any() else None
+
+    @cached_property
+    def sky(self) -> Image.Image | None:
+        """The matte's alpha at the anchor's full size."""
+        if not self.matte:
             return None
-        return matte_of(self.pixels, find_regions(self.patches))
+        if self.mask:
+            return self.mask.resize(self.image.size, Image.Resampling.BILINEAR)
+        return Image.fromarray(enlarged_alpha(np.asarray(self.image), self.matte))
+
+    def cautious(self) -> Self:
+        """The same scene, with only the sky on which a mirrored and a coarser reading agree."""
+        found = self.segmentation
+        mirrored = segment_image(ImageOps.mirror(self.working)).sky.flip(3)
+        coarser = resized(
+            segment_image(self.working, THUMBNAIL_GRID).sky, (found.sky.shape[2], found.sky.shape[3])
+        )
+        return self._with_sky(found.sky.minimum(mirrored).minimum(2 * coarser))
+
+    def with_own_sky(self) -> Self:
+        """The same scene, with no sky to replace."""
+        return self._with_sky(torch.zeros_like(self.segmentation.sky))
+
+    def _with_sky(self, sky: Tensor) -> Self:
+        other = copy(self)
+        other.segmentation = self.segmentation.with_sky(sky)
+        for cached in ("matte", "sky"):
+            vars(other).pop(cached, None)
+        return other
 
     @cached_property
     def regions(self) -> Tensor:
-        """(1, len(REGIONS), SIDE, SIDE). The matte, where there is one, has the last word on the sky."""
-        found = resized(find_regions(self.patches), SIDE)
-        if self.matte is None:
+        """(1, len(REGIONS), SIDE, SIDE)."""
+        found = resized(self.segmentation.regions, SIDE)
+        if not self.mask:
             return found
-        sky = F.adaptive_avg_pool2d(torch.from_numpy(self.matte.alpha)[None, None], SIDE)
-        rest = blur(found[:, 1:], 0.7) + 1e-6
-        return torch.cat([sky, (1 - sky) * rest / rest.sum(1, keepdim=True)], 1)
+        sky = to_tensor([self.mask], SIDE)[:, :1]
+        return torch.cat([sky, (1 - sky) * F.normalize(found[:, 1:] + 1e-6, 1)], 1)
+
+    @cached_property
+    def sky_lightness(self) -> float | None:
+        sky = region(self.regions, "sky") > 0.7
+        return float(self.lab[:, :1][sky].quantile(0.7)) if sky.sum() > 20 else None
 
     @property
     def is_night(self) -> bool:
         """Whether the sky is dark or, where none is seen, nearly everything else."""
-        lightness, sky = self.lab[:, :1], region(self.regions, "sky") > 0.7
-        return bool(lightness[sky].quantile(0.7) < 24 if sky.sum() > 20 else lightness.quantile(0.8) < 18)
+        if self.sky_lightness is None:
+            return bool(self.lab[:, :1].quantile(0.8) < NIGHT_GROUND)
+        return self.sky_lightness < NIGHT_SKY
+
+    @cached_property
+    def is_twilight(self) -> bool:
+        """Whether its lamps are on already. A polarised noon sky is as dark as dusk's, so SigLIP is asked."""
+        red, blue = self.pixels[..., 0], self.pixels[..., 2]
+        sky = cv2.resize(self.segmentation.sky[0, 0].numpy(), self.working.size)
+        is_lamplit = (red > LAMP_RED) & (red > blue) & (sky < 0.5)
+        if self.is_print or (self.sky_lightness or 0) > DAY_SKY or is_lamplit.mean() < LEAST_LAMPLIT:
+            return False
+        fit = light_table()["texts"] @ torch.from_numpy(embed_pictures([self.working])[0])
+        return list(LIGHTS.values())[int(fit.argmax())].lamps > 0
+
+
+def _glare(pixels: np.ndarray) -> np.ndarray:
+    """Lamps, their haloes and the moon. The burnt-out heart of one looks like a gap that shows the sky."""
+    red = np.rint(255 * pixels[..., 0]).astype(np.uint8)
+    return ramp(cv2.subtract(red, cv2.medianBlur(red, max(red.shape) // 10 | 1)) / np.float32(255), *GLARE)

@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor
 
-from veduta.promotion.relight.field import region, sky_height, spread, stop_weights
+from veduta.promotion.relight.field import sky_height, spread, stop_weights
+from veduta.vision.regions import region
 
 
 def measure_sky(lab: Tensor, regions: Tensor) -> tuple[Tensor, Tensor]:

@@ -10,6 +10,8 @@ from torch import Tensor
 # Fixed, because bounds taken from each batch would hide all progress.
 BOUNDS = {"realism": (math.log(0.01), 0.0), "geography": (0.0, 1.0), "preference": (-1.0, 1.0)}
 WEIGHTS = {"realism": 0.3, "geography": 0.3, "preference": 0.4}
+FULL_CLASS = 0.15  # the share of a picture from which a class counts in full
+HARM = 6  # a twelfth of a building costs a third of the score
 
 
 def realism_reward(logits: Tensor) -> Tensor:
@@ -17,11 +19,16 @@ def realism_reward(logits: Tensor) -> Tensor:
     return F.logsigmoid(logits)
 
 
-def geography_reward(regions: Tensor, target: Tensor) -> Tensor:
-    """P7: the soft IoU of two segmentations (B, patches, classes), averaged over the classes in either."""
-    overlap, union = torch.minimum(regions, target).sum(1), torch.maximum(regions, target).sum(1)
-    present = (union / 3).clamp(max=1).detach()  # a class counts in full from three patches on
+def mean_iou(regions: Tensor, target: Tensor) -> Tensor:
+    """The soft IoU of two segmentations (B, classes, H, W), averaged over the classes in either."""
+    overlap, union = torch.minimum(regions, target).mean((2, 3)), torch.maximum(regions, target).mean((2, 3))
+    present = (union / FULL_CLASS).clamp(max=1).detach()
     return (present * overlap / union.clamp(min=1e-6)).sum(1) / present.sum(1)
+
+
+def geography_reward(iou: Tensor, harmed: Tensor) -> Tensor:
+    """P7: the mean IoU, times what is left when the share `harmed` of all that stands is lost or invented."""
+    return iou * (-HARM * harmed).exp()
 
 
 def preference_reward(descriptors: Tensor, taste: Tensor) -> Tensor:

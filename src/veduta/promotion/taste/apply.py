@@ -5,6 +5,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageFilter
 
+from veduta.errors import require_finite
 from veduta.promotion.taste.style import Style, Texture
 from veduta.promotion.taste.texture import VIEWING_SIDE
 from veduta.vision.colour import apply_map, luma
@@ -81,6 +82,7 @@ def _table(grade: np.ndarray, strength: float, tone_share: float, monochrome: bo
     before, after = luma(colours), luma(mapped)
     wanted = before.lerp(after.maximum(DEEPEST * before), tone_share)
     mapped = (wanted + (mapped - after) * (not monochrome)).clamp(0, 1)
+    require_finite(float(mapped.sum()))
     return ImageFilter.Color3DLUT(TABLE_SIDE, mapped[0].T.contiguous().numpy().ravel())
 
 

@@ -21,7 +21,7 @@ from veduta.readers.dates import parse_date
 from veduta.store.database import Store
 from veduta.store.photos import Photo, date_ranges, get_photos
 from veduta.vision.colour import CURVES, SATURATION, TONING, VIBRANCE, apply_map, look_of, rgb_to_lab
-from veduta.vision.prints import PRINT_COLOUR, read_toning
+from veduta.vision.prints import is_print, read_toning
 
 FEWEST = 5
 MOST = 24
@@ -54,10 +54,11 @@ def period_style(
 ) -> Style:
     """The style that gives anchors the statistics of the period's photos, with half of `base` on top."""
     images = [Image.open(photo.thumbnail).convert("RGB") for photo in period_photos(store, period)]
-    tints, colour = read_toning(sample_pixels(images, 32))
+    tints, _ = read_toning(sample_pixels(images, 32))
+    prints = torch.tensor([is_print(each) for each in images])
     # Prints and colour photos have no look in between, so the commoner kind is taken.
-    are_prints = bool(colour.median() < PRINT_COLOUR)
-    kept = (colour < PRINT_COLOUR) == are_prints
+    are_prints = bool(prints.float().mean() >= 0.5)
+    kept = prints == are_prints
     images = [image for image, keep in zip(images, kept, strict=True) if keep]
     grade, texture = estimate_look(images)
     if are_prints:  # each has aged to a tint of its own, which the preference model would take for colour

@@ -15,11 +15,12 @@ from veduta.promotion.adapter.inputs import caption_of
 from veduta.promotion.adapter.network import Steering
 from veduta.promotion.relight import field as L
 from veduta.promotion.relight.backbone import SCHEDULE, STEPS, TEXT_SIZE, anchored_backbone, describe_scene
+from veduta.promotion.relight.ground import evened, refine
 from veduta.promotion.relight.schedule import Schedule
-from veduta.promotion.relight.upsampling import evened, refine
-from veduta.promotion.rewards.judges import SIDE
 from veduta.promotion.tuning.examples import Example
 from veduta.vision.colour import rgb_to_lab
+
+SIDE = 168  # 12 × 12 patches: the least at which the rewards still tell the regions apart
 
 
 @dataclass(frozen=True)

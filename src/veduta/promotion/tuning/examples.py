@@ -3,22 +3,20 @@
 from dataclasses import dataclass
 from functools import cache
 
-import torch
 from PIL import Image
 from torch import Tensor
 
 from veduta.errors import VedutaError
-from veduta.heritage.model.features import photo_features
 from veduta.progress import Progress, track
 from veduta.promotion.adapter.conditions import Conditions
 from veduta.promotion.adapter.inputs import with_anchor, with_taste
 from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.relight.field import SIDE, resized
-from veduta.promotion.relight.scene import find_regions
 from veduta.promotion.taste.style import Style
 from veduta.store.database import Store
 from veduta.store.samples import tuning_photos
 from veduta.vision.colour import rgb_to_lab, to_tensor
+from veduta.vision.sky.segmentation import thumbnail_regions
 
 FEWEST = 4
 HELD_OUT = "0123"  # by the id's last digit, so that a photo stays held out as the library grows
@@ -45,8 +43,8 @@ def library_examples(
     place = cache(lambda entity_id: with_taste(place_conditions(store, entity_id, radius), style))
     examples = []
     for photo_id, entity_id, name in track(rows, "Reading photos", progress):
-        regions = resized(find_regions(torch.from_numpy(photo_features(store, [photo_id]).patches)), SIDE)
-        rgb = to_tensor([Image.open(store.thumbnail(photo_id))], side)
+        image = Image.open(store.thumbnail(photo_id))
+        regions, rgb = resized(thumbnail_regions(image), SIDE), to_tensor([image], side)
         conditions = with_anchor(place(entity_id), rgb_to_lab(resized(rgb, SIDE)), regions)
         examples.append(Example(photo_id, name, rgb, regions, conditions))
     examples.sort(key=lambda each: each.photo_id[::-1])

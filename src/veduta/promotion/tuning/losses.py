@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from veduta.pretrained.towers import dino_tower
-from veduta.promotion.rewards.judges import reduced
+from veduta.promotion.rewards.preference import reduced
 
 GEOGRAPHIC_WEIGHT = 0.1  # beside the denoising loss
 EXPLORATION = 0.2  # the deviation of the policy round v_cond

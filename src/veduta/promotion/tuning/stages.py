@@ -8,10 +8,11 @@ from torch import Tensor
 
 from veduta.promotion.adapter.network import Adapter, Steering
 from veduta.promotion.relight.schedule import sample_ddim
-from veduta.promotion.rewards import Rewards, total_reward
-from veduta.promotion.rewards.judges import segment
+from veduta.promotion.rewards.equations import total_reward
+from veduta.promotion.rewards.preference import reduced
+from veduta.promotion.rewards.scores import rewards_of
 from veduta.promotion.taste.style import Style
-from veduta.promotion.tuning.backbones import Backbone, Task
+from veduta.promotion.tuning.backbones import SIDE, Backbone, Task
 from veduta.promotion.tuning.examples import Example
 from veduta.promotion.tuning.losses import (
     EXPLORATION,
@@ -22,6 +23,7 @@ from veduta.promotion.tuning.losses import (
     policy_loss,
 )
 from veduta.vision.colour import apply_map
+from veduta.vision.sky.segmentation import Segmentation, segment
 
 
 class Stages:
@@ -29,10 +31,10 @@ class Stages:
         self, backbone: Backbone, adapter: Adapter, training: Sequence[Example], style: Style | None
     ) -> None:
         self.backbone, self.adapter, self.training = backbone, adapter, training
-        self.rewards, self.grade = Rewards(style), torch.tensor(style.grade)[None] if style else None
+        self.style, self.grade = style, torch.tensor(style.grade)[None] if style else None
         self.baselines = torch.full((len(training),), torch.nan)
         self._views: dict[str, Tensor] = {}
-        self._layouts: dict[str, Tensor] = {}
+        self._anchors: dict[str, Segmentation] = {}
 
     def first(self) -> Tensor:
         """The denoising loss plus P5."""
@@ -115,11 +117,12 @@ class Stages:
         pictures = task.decode(state)
         if self.grade is not None:
             pictures = apply_map(pictures, self.grade)
-        return self.rewards.raw(pictures, torch.cat([self._layout(each) for each in examples]))
+        anchors = Segmentation.together([self._anchor(each) for each in examples])
+        rewards = rewards_of(segment(reduced(pictures, SIDE)), anchors, self.style)
+        return {name: each.to(pictures.device) for name, each in rewards.items()}
 
     @torch.no_grad()
-    def _layout(self, example: Example) -> Tensor:
-        if example.photo_id not in self._layouts:
-            with torch.autocast("cpu", enabled=False):  # the same for scoring as for training
-                self._layouts[example.photo_id] = segment(example.rgb)
-        return self._layouts[example.photo_id]
+    def _anchor(self, example: Example) -> Segmentation:
+        if example.photo_id not in self._anchors:
+            self._anchors[example.photo_id] = segment(reduced(example.rgb, SIDE))
+        return self._anchors[example.photo_id]

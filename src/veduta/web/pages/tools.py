@@ -1,4 +1,4 @@
-"""Review, Create and Publish."""
+"""Review, Create with its brush for the sky, and Publish."""
 
 import tomllib
 from importlib.resources import files
@@ -55,6 +55,11 @@ def create(studio: Here, photo: str | None = None, entity: str = "", job: str | 
         "picking": PICKING,
     }
     return studio.page("create", view, context)
+
+
+@router.get("/create/sky/{photo_id}")
+def sky(studio: Here, photo_id: str) -> Response:
+    return studio.page("sky", studio.library.view(), {"photo": studio.photo(photo_id)})
 
 
 @router.get("/publish")

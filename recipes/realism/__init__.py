@@ -1,0 +1,1 @@
+"""P6's discriminator: weights/realism.safetensors."""

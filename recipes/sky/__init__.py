@@ -1,0 +1,1 @@
+"""The sky matte and the regions: weights/sky.safetensors."""

@@ -1,0 +1,43 @@
+"""P8's encoder: the grade that a single picture seems to have been given."""
+
+from functools import cache
+
+import torch
+import torch.nn.functional as F
+from safetensors.torch import load_file
+from torch import Tensor
+
+from veduta.promotion.taste.grades import effect_of
+from veduta.promotion.taste.preference import colour_statistics
+from veduta.promotion.taste.style import Style
+from veduta.weights import shipped
+
+SIDE = 112
+
+
+def taste_of(style: Style | None) -> Tensor | None:
+    """E_style as P8 takes it. A style that leaves colours alone prefers nothing."""
+    effect = effect_of(torch.tensor(style.grade)[None]) if style else None
+    return effect if effect is not None and effect.abs().max() > 0.5 else None
+
+
+def colour_evidence(pictures: Tensor) -> Tensor:
+    return colour_statistics(reduced(pictures)[..., ::2, ::2])
+
+
+def taste_descriptor(pictures: Tensor) -> Tensor:
+    """What the grade seen in each picture would do to everyday colours; zero for the average photo.
+
+    It is a linear copy of the preference model. On a single picture the model itself can read a colder
+    picture as a warmer one, and tuning would follow it there.
+    """
+    return (colour_evidence(pictures) - _weights()["ordinary"]) @ _weights()["reading"]
+
+
+def reduced(pictures: Tensor, side: int = SIDE) -> Tensor:
+    return F.interpolate(pictures.float(), (side, side), mode="bilinear", antialias=True).cpu()
+
+
+@cache
+def _weights() -> dict[str, Tensor]:
+    return load_file(shipped("grade-reader"))

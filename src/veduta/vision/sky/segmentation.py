@@ -1,0 +1,70 @@
+"""Dividing a whole view into its regions, with the sky's outline found more finely."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from PIL import Image
+from torch import Tensor
+
+from veduta.pretrained.device import fast_precision
+from veduta.pretrained.towers import PATCH, dino_tower
+from veduta.vision.sky.network import sky_networks
+
+PATCHES = 768  # of a whole view: 448 × 336 pixels for the usual shape
+THUMBNAIL_GRID = 16, 16
+FEWEST, MOST = 8, 96  # patches along one side
+
+
+@dataclass(frozen=True)
+class Segmentation:
+    rgb: Tensor  # (B, 3, H, W): what was looked at
+    features: Tensor  # (B, C, H / 14, W / 14): DINOv2's
+    sky: Tensor  # (B, 1, H / 2, W / 2): its probability
+    regions: Tensor  # (B, len(REGIONS), H / 14, W / 14): the share of each
+
+    def with_sky(self, sky: Tensor) -> Self:
+        return replace(self, sky=sky, regions=_regions(sky, F.normalize(self.regions[:, 1:] + 1e-9, 1)))
+
+    @classmethod
+    def together(cls, each: Sequence["Segmentation"]) -> Self:
+        return cls(*(torch.cat([getattr(one, part.name) for one in each]) for part in fields(cls)))
+
+
+def segment(rgb: Tensor) -> Segmentation:
+    """Pictures in [0, 1] whose sides are multiples of 14. It runs on the CPU, and is differentiable."""
+    rgb = rgb.float().cpu()
+    with fast_precision():
+        features = dino_tower().feature_maps(rgb)
+        logits, patches = sky_networks().segmentation(rgb, features)
+    sky = logits.sigmoid()
+    return Segmentation(rgb, features, sky, _regions(sky, patches[:, 1:].softmax(1)))
+
+
+def _regions(sky: Tensor, others: Tensor) -> Tensor:
+    share = F.avg_pool2d(sky, PATCH // 2)
+    return torch.cat([share, (1 - share) * others], 1)
+
+
+@torch.no_grad()
+def segment_image(image: Image.Image, grid: tuple[int, int] | None = None) -> Segmentation:
+    """`grid` is the rows and columns of patches; by default they keep the picture's shape."""
+    rows, columns = grid or grid_for(image.size)
+    small = image.convert("RGB").resize(
+        (PATCH * columns, PATCH * rows), Image.Resampling.BICUBIC, reducing_gap=2
+    )
+    return segment(torch.from_numpy(np.array(small)).permute(2, 0, 1)[None] / 255)
+
+
+def thumbnail_regions(image: Image.Image) -> Tensor:
+    """(1, len(REGIONS), 16, 16), at a third of the cost of a whole view."""
+    return segment_image(image, THUMBNAIL_GRID).regions
+
+
+def grid_for(size: tuple[int, int]) -> tuple[int, int]:
+    shape = (size[0] / size[1]) ** 0.5
+    rows, columns = (min(max(round(PATCHES**0.5 * each), FEWEST), MOST) for each in (1 / shape, shape))
+    return rows, columns
