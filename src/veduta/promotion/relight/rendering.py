@@ -1,5 +1,7 @@
 """From a painted field to the picture."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import torch
 from PIL import Image
@@ -11,15 +13,18 @@ from veduta.promotion.relight.haze import find_haze
 from veduta.promotion.relight.look import Look
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.relight.sky import render_sky
-from veduta.promotion.relight.upsampling import Change, composite_at_full_size, to_full_size
+from veduta.promotion.relight.upsampling import BLACK, Change, composite_at_full_size, to_full_size
 from veduta.vision.colour import lab_to_rgb, luma, mix_channels, to_linear
 from veduta.vision.regions import region
+from veduta.vision.sky.layers import ramp
+from veduta.vision.sky.matte import Matte
 
 # The log of a well-exposed ground's luminance, and the warmth beyond which stone is already in low sun.
 GOOD_EXPOSURE = -1.2
 PLAIN_WARMTH = 0.28
 PLAIN_CONTRAST = 0.21  # the deviation of the ground's luma
 LAMPLIT = 0.3, 0.6  # at twilight, the red over which a pixel goes from the sky's light to a lamp's
+UNLIKE_SKY = 0.06, 0.26
 TWILIGHT_LEFT = 0.3  # the share of the fall from day to night that twilight has still to come
 FLOODLIT = {"building": 0.3, "floor": -0.35}  # log gains that set a lit building off from its square
 HAZY_CONTRAST = 1.4
@@ -64,45 +69,54 @@ def render_look(
     scene: Scene, field: Tensor, look: Look, strength: float
 ) -> tuple[Image.Image, Image.Image | None]:
     """The anchor in another light, at its full size, and the mask of the sky that was replaced."""
-    matte = scene.matte
-    before = matte.ground if matte else scene.pixels
-    ground, share = _tensor(before), min(strength, 1)
+    if not (matte := scene.matte):
+        return to_full_size(scene.image, _changes(scene, field, look, strength)[0], look.seed), None
+    with ThreadPoolExecutor(1) as pool:
+        # The edge pass takes as long as the rest, most of which keeps only one core busy.
+        edges = pool.submit(lambda: scene.sky)
+        ground, sky = _changes(scene, field, look, strength)
+        mask = edges.result()
+    assert mask and sky
+    return composite_at_full_size(scene.image, mask, matte, ground, sky, look.seed), mask
+
+
+def _changes(scene: Scene, field: Tensor, look: Look, strength: float) -> tuple[Change, Change | None]:
+    """What happens to the ground and, if there is a matte, to the sky."""
+    matte, share = scene.matte, min(strength, 1)
+    ground = _tensor(before := matte.ground if matte else scene.pixels)
     alpha = _tensor(matte.alpha) if matte else torch.zeros_like(ground[:, :1])
     local = follow_edges(strength * _ground_field(scene, field, look), ground)
-    after, lamplit = _lit(ground, local, alpha, share), torch.zeros(())
-    if _keeps_lamps(scene, look):
-        lamplit = ((ground[:, :1] - LAMPLIT[0]) / (LAMPLIT[1] - LAMPLIT[0])).clamp(0, 1)
-        if matte:  # what has the old sky's colour is only air
-            lamplit = lamplit * (5 * (ground - _tensor(matte.sky)).abs().amax(1, keepdim=True) - 0.3).clamp(
-                0, 1
-            )
-        after = after.lerp(ground, lamplit)
-
+    after, above = _lit(ground, local, alpha, share), None
     if matte:
-        sky = _tensor(matte.sky).lerp(
-            render_sky(field[:, L.SKY], L.sky_height(scene.regions), matte, look), strength
+        old = _tensor(matte.sky)
+        air = old.lerp(render_sky(field[:, L.SKY], L.sky_height(scene.regions), matte, look), strength).clamp(
+            0, 1
         )
-        sky = sky.clamp(0, 1)
+        above = Change.of_sky(matte.sky, _pixels(_in_own_tint(scene, old, air)))
         if (haze := find_haze(matte, scene.regions)) is not None:
-            # What is seen through air stands to the new sky as it did to the old, so none of it is lost.
-            contrast = ((luma(ground) + 0.02) / (luma(_tensor(matte.sky)) + 0.02)).clamp(
-                max=1.15
-            ) ** HAZY_CONTRAST
-            after = after.lerp(
-                (sky * contrast * (1 - HORIZON_STEP * look.light[0, L.LAMPS])).clamp(max=1),
-                _tensor(haze) * share * (1 - lamplit),
-            )
+            after = after.lerp(_through_air(ground, old, air, look), share * _tensor(haze))
+    else:
+        air = L.resized(lab_to_rgb(L.blur(field[:, L.SKY], 2)), before.shape[:2])
+    if _keeps_lamps(scene, look):
+        after = after.lerp(ground, _tensor(_lamplit(before, matte)))
     kept: np.ndarray | float = 1
     if look.light[0, L.FOG] > 0:
         # Fog has the sky's colour, so that what fades into it leaves no outline.
-        air = sky if matte else L.resized(lab_to_rgb(L.blur(field[:, L.SKY], 2)), before.shape[:2])
         veil = local[:, L.VEIL].clamp(0, 0.9)
         after, kept = after.lerp(luma(after), 0.5 * veil).lerp(air, veil), _pixels(1 - veil)
-    change = Change.fitted(before, _pixels(_in_own_tint(scene, ground, after)), kept)
-    if not (matte and scene.sky):
-        return to_full_size(scene.image, change, look.seed), None
-    above = Change.of_sky(matte.sky, _pixels(_in_own_tint(scene, _tensor(matte.sky), sky)))
-    return composite_at_full_size(scene.image, scene.sky, matte, change, above, look.seed), scene.sky
+    return Change.fitted(before, _pixels(_in_own_tint(scene, ground, after)), kept), above
+
+
+def _through_air(ground: Tensor, old: Tensor, new: Tensor, look: Look) -> Tensor:
+    """What is hazy stands to the new sky as it did to the old, so that none of it is lost."""
+    ratio = ((luma(ground) + BLACK) / (luma(old) + BLACK)).clamp(max=1.15)
+    return (new * (ratio**HAZY_CONTRAST * (1 - HORIZON_STEP * look.light[0, L.LAMPS]))).clamp(max=1)
+
+
+def _lamplit(ground: np.ndarray, matte: Matte | None) -> np.ndarray:
+    """What has the old sky's colour is only air, however bright."""
+    bright = ramp(ground[..., 0], *LAMPLIT)
+    return bright * ramp(np.abs(ground - matte.sky).max(2), *UNLIKE_SKY) if matte else bright
 
 
 def _keeps_lamps(scene: Scene, look: Look) -> bool:

@@ -12,8 +12,9 @@ from veduta.errors import require_finite
 from veduta.vision.sky.edges import outline, tiles_over
 from veduta.vision.sky.layers import Pixels, unmix
 from veduta.vision.sky.matte import Matte
+from veduta.workers import run_batches
 
-DITHER_ROWS = 61
+DITHER_ROWS = 23
 STEEPEST = 3
 FLAT = 4e-4  # the variance under which a neighbourhood says little about a slope
 BLACK = 0.02
@@ -84,24 +85,27 @@ def _darkening(before: Pixels, after: Pixels) -> Pixels:
 
 def _changed(source: np.ndarray, change: Change, noise: Pixels) -> np.ndarray:
     require_finite(change.slope.sum() + change.offset.sum())
-    # Widened once, and heightened a row at a time, so that no full-size floats are ever held.
-    height, width = source.shape[:2]
-    slope, offset = (
-        cv2.resize(each, (width, len(each))).reshape(len(each), 1, -1)
-        for each in (change.slope, 255 * change.offset)
-    )
-    places = ((np.arange(height) + 0.5) * len(slope) / height - 0.5).clip(0, len(slope) - 1)
-    rows, noise = source.reshape(height, 1, -1), noise.reshape(len(noise), 1, -1)
-    result = np.empty_like(rows)
-    for row, place in enumerate(places.tolist()):
-        above, below, share = int(place), math.ceil(place), place % 1
+    (height, width), result = source.shape[:2], np.empty_like(source)
+    maps = change.slope, 255 * change.offset
+
+    def change_strip(top: int) -> None:
+        """A strip at a time, so that no full-size floats are ever held."""
+        rows = np.arange(top, min(top + len(noise), height))
+        places = ((rows + 0.5) * len(maps[0]) / height - 0.5).clip(0, len(maps[0]) - 1)
+        near = np.arange(int(places[0]), math.ceil(places[-1]) + 1)
+        weights = (1 - np.abs(places[:, None] - near)).clip(0).astype(np.float32)
         gain, shift = (
-            cv2.addWeighted(each[above], 1 - share, each[below], share, 0) for each in (slope, offset)
+            cv2.resize(
+                (weights @ each[near].reshape(len(near), -1)).reshape(len(rows), -1, 3), (width, len(rows))
+            )
+            for each in maps
         )
-        gain *= rows[row]
-        shift += noise[row % len(noise)]
-        cv2.add(gain, shift, result[row], dtype=cv2.CV_8U)
-    return result.reshape(source.shape)
+        gain *= source[top : top + len(rows)]
+        shift += noise[: len(rows)]
+        cv2.add(gain, shift, result[top : top + len(rows)], dtype=cv2.CV_8U)
+
+    list(run_batches(change_strip, range(0, height, len(noise)), threads=2))
+    return result
 
 
 def _dither(seed: int, width: int) -> Pixels:

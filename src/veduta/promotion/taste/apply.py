@@ -9,6 +9,7 @@ from veduta.errors import require_finite
 from veduta.promotion.taste.style import Style, Texture
 from veduta.promotion.taste.texture import VIEWING_SIDE
 from veduta.vision.colour import apply_map, luma
+from veduta.workers import run_batches
 
 TABLE_SIDE = 33
 STRIP = 256  # rows worked on at a time, which keeps floats in the cache and memory flat
@@ -36,7 +37,7 @@ def apply_style(
         readable = after.mean() >= min(DARKEST, 0.75 * before.mean())
         if readable and gradient_correlation(before, after) >= KEPT_GEOMETRY:
             break
-    styled = image.filter(table)
+    styled = _graded(image, table)
     if texture == Texture():
         return styled
     pixels, result = np.asarray(styled), np.empty((image.height, image.width, 3), np.uint8)
@@ -84,6 +85,16 @@ def _table(grade: np.ndarray, strength: float, tone_share: float, monochrome: bo
     mapped = (wanted + (mapped - after) * (not monochrome)).clamp(0, 1)
     require_finite(float(mapped.sum()))
     return ImageFilter.Color3DLUT(TABLE_SIDE, mapped[0].T.contiguous().numpy().ravel())
+
+
+def _graded(image: Image.Image, table: ImageFilter.Color3DLUT) -> Image.Image:
+    """Pillow looks colours up on one core, so it is given strips."""
+    boxes = [(0, top, image.width, min(top + STRIP, image.height)) for top in range(0, image.height, STRIP)]
+    graded = Image.new("RGB", image.size)
+    strips = run_batches(lambda box: image.crop(box).filter(table), boxes, threads=2)
+    for box, strip in zip(boxes, strips, strict=True):
+        graded.paste(strip, box)
+    return graded
 
 
 def _scale(size: tuple[int, int]) -> float:
