@@ -8,7 +8,15 @@ from datetime import date
 from typing import Any
 
 from veduta.readers import headings
-from veduta.readers.access.wording import Answer, answer, closes, closing_cells, is_tick, signs
+from veduta.readers.access.wording import (
+    Answer,
+    answer,
+    closes,
+    closing_cells,
+    is_other_access,
+    is_tick,
+    signs,
+)
 from veduta.readers.dates import parse_date
 
 Verdict = dict[str, Any]
@@ -16,6 +24,7 @@ Verdict = dict[str, Any]
 
 BLANK = "(blank)"
 _LONGEST_REASON = 80
+_MOST_TERMS = 30  # a column with more different cells is free text
 _LEGEND = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b(?:y|yes|ja?|o|oui|s[ií]?) ?/ ?n\w{0,3}\b", re.IGNORECASE)
 _DATA = re.compile(r"\d\d|://|\w\.[a-z]{3,4}$")
 _YEAR = re.compile(r"(?<!\d)2[01]\d\d(?!\d)")
@@ -89,7 +98,7 @@ def _is_named_for_access(heading: str, cells: set[str], of_places: bool) -> bool
         return False
     if of_places and not re.search("[PwdpCV]|^[^oA]*O[^oA]*$", heading):
         return False  # a place is open, closed and accessible to visitors
-    is_whole = not re.search("[?gkq#]|^[^A]*r[^A]*$", heading)  # "Copyright restrictions" are on reuse
+    is_whole = not re.search("[?gkqD#]|^[^A]*r[^A]*$", heading)  # "Copyright restrictions" are on reuse
     if is_whole and re.search("[CVb]|c.*[ul]|l.*c", heading):
         return True
     answers = [answer(cell) for cell in cells]
@@ -97,7 +106,8 @@ def _is_named_for_access(heading: str, cells: set[str], of_places: bool) -> bool
     if not is_whole:
         return bool(re.search("[OPwdpAaCV]", heading)) and 2 * plain >= len(cells)
     if re.search("[OPA]|n", heading):
-        return plain > 0 or 2 * sum(map(_is_data, cells)) <= len(cells)
+        others = sum(_is_data(cell) or is_other_access(cell) for cell in cells)
+        return plain > 0 or 2 * others <= len(cells)
     # "Published" may list books, and "Website" addresses.
     return 2 * plain > len(cells) or not {Answer.YES, Answer.OPEN}.isdisjoint(answers)
 
@@ -116,7 +126,7 @@ def _named(heading: str, cells: set[str]) -> Column:
 def _holds_access_terms(heading: str, cells: set[str], of_places: bool) -> bool:
     """As a column of "Published" and "Draft" does, whatever it is called."""
     if (
-        len(cells) > 30
+        len(cells) > _MOST_TERMS
         or "r" in heading
         or (of_places and not _is_status(heading))
         or _is_about_buildings(cells)
@@ -156,8 +166,10 @@ def _exceptions(header: str, heading: str, cells: set[str], is_content: bool, of
         private = "r" in heading or not (is_content or "x" in heading or headings.is_heading(header))
     is_terms = bool(re.search("[ra]" if of_places else "[rAa]", heading)) or _is_status(heading)
     is_prose = is_content or (of_places and "r" not in heading)
-    closing = closing_cells(cells, private=private, is_prose=is_prose, is_terms=is_terms)
-    if _is_status(heading) and not of_places and not _is_about_buildings(cells):
+    is_of_photos = not (of_places or is_content or "x" in heading or _is_about_buildings(cells))
+    closing = closing_cells(cells, private=private, is_prose=is_prose, is_terms=is_terms, stamps=is_of_photos)
+    # Under "Audience" or "Diffusion", "internal" is clear even if the other cells are not.
+    if is_of_photos and (_is_status(heading) or re.search("[OPwpAa]", heading)):
         closing |= {cell for cell in cells if answer(cell) is Answer.CLOSED}
     if re.fullmatch("[ftsu]*[OPwdpoAc][OPwdpoAftsu]*", heading) and not (of_places and "o" in heading):
         closing |= set(filter(_is_in_the_future, cells))  # "Available from"
@@ -174,7 +186,7 @@ def _is_status(heading: str) -> bool:
 
 
 def _is_about_buildings(cells: set[str]) -> bool:
-    return any(signs(cell) == "x" for cell in cells)
+    return len(cells) <= _MOST_TERMS and any(signs(cell) == "x" for cell in cells)
 
 
 def _is_in_the_future(cell: str) -> bool:

@@ -32,6 +32,7 @@ _SIGNS = {
     "until": "u",
     "date": "t",
     "must": "m",
+    "demand": "D",
     "copying": "k",
     "rights": "r",
     "donor": "q",
@@ -48,11 +49,12 @@ _CODE = re.compile(r"^[!-~]*\d")
 _OPENS = re.compile(r"[fmgsAap]*[OPwdo][OPwdofmgsAap]*|[fgA]*[nW]+[fg]*[AO]?[CV][fgsApkw]*|[fgA]*Cf*n")
 _CLOSES = re.compile(
     r"[fsAl]*[CV][CVcfsAlput#]*|[fsA]*[Cc][fg]*u[f#?]*"  # restricted, closed until 2050
-    r"|(?=.*l)[fsAlg]*c[cfsAlg]*|cf+O|f*[Cc]f.*q.*"  # staff only, closed to the public, closed by the donor
+    r"|[fsA]*cf*#t|.*Df*C|f*Cf*D.*"  # closed for 75 years, the son requests takedown
+    r"|(?=.*l)[fsAalg]*c[cfsAalg]*|cf+O|f*[Cc]f.*q.*"  # staff only, closed to the public, closed by the donor
 )
 _LEADS = re.compile(r"[fsA]*C[fu][^gk]*")  # restricted to members, but not: restrictions on use
 _OF_VISITS = re.compile(r"[^l]*c[^lq]*|[nfo]*O[Af]*A|nf*of*O")  # closed until 2030, no public access
-_MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]")
+_MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]|#t")  # the last is a term of years
 _ORDER = re.compile(
     r"[nb][nfmgoa]*[OPwp]+(?![xtC])"  # do not publish, not for the web, no publication
     r"|(?=.*m).*n[nfmg]*(?:k[fk]*)?d"  # must not be published
@@ -88,6 +90,9 @@ class _Vocabulary:
         for entry, sign in self.exact.items():
             if " " in entry:
                 self.last_of_pairs[entry.split()[-1]] += sign
+        self.stamps, self.other_access = (
+            set(map(headings.key, lists["cells"][name].split(","))) for name in ("stamps", "other_access")
+        )
         answers = lists["answers"]
         self.ticks, self.crosses = answers["ticks"].split(), answers["crosses"].split()
         self.answers = {
@@ -129,6 +134,16 @@ def _signs_of_word(word: str) -> str:
 
 def is_tick(cell: str) -> bool:
     return cell.rstrip("\ufe0f") in _vocabulary().ticks
+
+
+def _is_stamped(cell: str) -> bool:
+    start = _CLAUSE_END.split(cell[:40].lstrip("[( "), maxsplit=1)[0]
+    return len(start) < 20 and headings.key(start) in _vocabulary().stamps
+
+
+def is_other_access(cell: str) -> bool:
+    """Whether it tells the way to a place, or how a thing was acquired."""
+    return not _vocabulary().other_access.isdisjoint(headings.words(cell))
 
 
 @lru_cache(4096)
@@ -175,8 +190,13 @@ def closes(text: str, *, private: bool = True, is_prose: bool = False, is_terms:
     return False
 
 
-def closing_cells(cells: set[str], *, private: bool, is_prose: bool, is_terms: bool) -> set[str]:
-    """Those that `closes`. A long column's words repeat, so they are looked at first."""
+def closing_cells(
+    cells: set[str], *, private: bool, is_prose: bool, is_terms: bool, stamps: bool
+) -> set[str]:
+    """Those that `closes` and, with `stamps`, those that start with one.
+
+    A long column's words repeat, so they are looked at first.
+    """
     pairs = _vocabulary().last_of_pairs
     spelt = {
         word: signs(word) + pairs.get(headings.key(word), "")
@@ -192,7 +212,12 @@ def closing_cells(cells: set[str], *, private: bool, is_prose: bool, is_terms: b
         return not (closing.isdisjoint(words) and (denying.isdisjoint(words) or publishing.isdisjoint(words)))
 
     suspects = (cell for cell in cells if may_close(cell.split())) if closing or denying else ()
-    return {cell for cell in suspects if closes(cell, private=private, is_prose=is_prose, is_terms=is_terms)}
+    return {
+        cell
+        for cell in suspects
+        if closes(cell, private=private, is_prose=is_prose, is_terms=is_terms)
+        or (stamps and _is_stamped(cell))
+    }
 
 
 def _clauses(text: str) -> list[str]:
