@@ -168,6 +168,34 @@ def test_private_things_and_the_offices_facts_stay_home(veduta, archive, tmp_pat
     assert [word for word in marked if word in published] == []
 
 
+@pytest.mark.parametrize("kind", ["site", "iiif", "csv", "rdf"])
+def test_a_public_photos_words_do_not_name_a_private_entity(veduta, archive, tmp_path, kind):
+    words = {"title": "Behind St. Zita's Refuge", "description": "Seen from saint zitas refuge."}
+    archive.edit("coffee.jpg", Edit(**words, keywords=["St Zita's Refuge", "crockery"]))
+    archive.edit("pad-1.jpg", Edit(title="A refuge for gulls near the Locked Room"))
+    (tmp_path / "graph.csv").write_text("subject,relation,object\nSt Zita's Refuge,private,yes\n")
+    archive.add(graph=[tmp_path / "graph.csv"])
+
+    run = veduta("export", kind, "--out", tmp_path / "out")
+
+    published = everything_in(tmp_path / "out")
+    assert "zita" not in published.lower()
+    assert "crockery" in published and "A refuge for gulls near the Locked Room" in published
+    assert "words that name a private entity: 1" in run.out
+    veduta("export", kind, "--out", tmp_path / "whole", "--include-private")
+    assert "Seen from saint zitas refuge" in everything_in(tmp_path / "whole")
+
+
+def test_a_private_things_fact_makes_no_secret_of_the_public_place_that_it_names(archive, tmp_path):
+    (tmp_path / "graph.csv").write_text("subject,relation,object\nLocked Room,part of,Summer Palace\n")
+    archive.add(graph=[tmp_path / "graph.csv"])
+    (tmp_path / "walk.md").write_text("# Summer Palace\n\nA stroll by the water.\n")
+
+    archive.export_site(tmp_path / "out", exhibitions=[tmp_path / "walk.md"])
+
+    assert "A stroll by the water" in everything_in(tmp_path / "out")
+
+
 def test_a_column_is_called_left_out_only_if_none_of_it_is_published(stub_library, tmp_path):
     stub_library.file("a.jpg", "b.jpg")
     stub_library.load(

@@ -37,7 +37,9 @@ def entities(
 def private(context: typer.Context, entity: EntityName, as_json: Json = False) -> None:
     """Keep an entity's name and facts out of everything that is published."""
     changed = library_of(context).set_entity_private(entity, True)
-    emit(changed, as_json, [f"{changed.name} is private. Its photos are as they were."])
+    emit(
+        changed, as_json, [f"{changed.name} is private. Its public photos lose only the words that name it."]
+    )
 
 
 @entity_app.command()

@@ -115,6 +115,8 @@ def _exported(
     for what, reasons in (("photos", private), ("entities", list(entities))):
         if reasons:
             held += [f"Private {what} left out: {len(reasons):,}", *_counted(reasons)]
+    if count := len(view.gate.shortened):
+        held.append(f"Photos published without the words that name a private entity: {count:,}")
     if whole:
         held += [
             f"Columns left out: {', '.join(whole)}",

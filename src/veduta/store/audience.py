@@ -66,6 +66,10 @@ class VisiblePhotos:
         query = f"SELECT DISTINCT key, {short} FROM photos, json_each(extra) WHERE {self._shown}"
         return [tuple(row) for row in self._store.db.execute(query)]
 
+    def hides_entities(self) -> bool:
+        query = f"SELECT id AS entity_id FROM entities WHERE NOT ({self._entity_shown}) LIMIT 1"
+        return bool(self._column(query))
+
     def private_entity_names(self) -> dict[str, set[str]]:
         """By photo, the names of what it shows that this audience may not see."""
         names = defaultdict(set)

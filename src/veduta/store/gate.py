@@ -1,6 +1,5 @@
 """The one gate on what is public. Every export, exhibition, campaign and generated picture passes it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -9,11 +8,12 @@ from pathlib import Path
 from veduta.errors import VedutaError
 from veduta.readers.describing import describes
 from veduta.readers.headings import is_office
-from veduta.readers.names import name_key, phrases, short_forms
+from veduta.readers.names import name_key
 from veduta.store.audience import VisiblePhotos
 from veduta.store.database import Store
 from veduta.store.disclosure import Disclosure
 from veduta.store.entities import Entity, Fact, list_entities
+from veduta.store.held_names import HeldNames
 from veduta.store.paths import without_paths
 from veduta.store.photos import Photo
 from veduta.store.public import words_without_paths
@@ -47,6 +47,7 @@ class Gate:
         self.visible = VisiblePhotos(
             store, private=disclosure.private, camera_positions=disclosure.camera_positions
         )
+        self.shortened: set[str] = set()  # the photos given so far that lost words naming a private entity
 
     def photos(self, ids: Iterable[str] | None = None) -> list[Photo]:
         """Without local paths, a camera's position, private entities, or columns that were not asked for."""
@@ -108,19 +109,15 @@ class Gate:
         ]
 
     def names_held(self, text: str) -> bool:
-        """Whether the text names an entity that stays home. Of two names that overlap, the longer counts."""
-        if not self.held:
-            return False
-        names, reached = self._names, 0
-        found = [each for each in phrases(text) if each[0] in names]
-        for key, start, end in sorted(found, key=lambda each: (each[1], -each[2])):
-            said = text[start:end]
-            # "The mill by the river" does not name the Mill.
-            is_name = said in (text, names[key]) or " " in said or (len(key) > 1 and not said.islower())
-            if names[key] and is_name and end > reached:
-                return True
-            reached = max(reached, end)
-        return False
+        """Whether the text names an entity that stays home."""
+        return bool(self.held) and self._held_names.are_in(text)
+
+    def without_private_names(self, photo: Photo) -> Photo:
+        """Its record, less each field and keyword that names a private entity."""
+        told = self._private_names.taken_from(photo) if self._private_names else photo
+        if told != photo:
+            self.shortened.add(photo.id)
+        return told
 
     def repeats_held(self, text: str) -> bool:
         """Whether the text is a fact that stays home, as an exhibition's draft once set it down."""
@@ -133,15 +130,15 @@ class Gate:
         return list_entities(self._store)
 
     @cached_property
-    def _names(self) -> dict[str, str | None]:
-        """Each held name by its key, and None for a name that a public entity bears."""
-        names: dict[bool, dict[str, str]] = defaultdict(dict)
-        for entity in self._all:
-            own = (entity.name, *short_forms(entity.name), *entity.other_names)
-            # A name that nothing vouches for cannot make its private namesake public.
-            if entity.id in self.held or entity.photos or entity.position or entity.facts:
-                names[entity.id in self.held] |= {name_key(name): name for name in own}
-        return {**names[True], **dict.fromkeys(names[False])}
+    def _held_names(self) -> HeldNames:
+        return HeldNames(self._all, self.held)
+
+    @cached_property
+    def _private_names(self) -> HeldNames | None:
+        """Only of those that someone closed. A public photo's words may well name the others."""
+        if self._every_fact or not self.visible.hides_entities():
+            return None
+        return HeldNames(self._all, {each.id for each in self._all if each.private})
 
     @cached_property
     def _held_texts(self) -> set[str]:
@@ -155,7 +152,11 @@ class Gate:
 
         private = (fact for entity in self._all if entity.id in self.held for fact in entity.facts)
         held = texts([*self.held_facts, *private])
-        return held and held - texts(fact for entity in self.entities for fact in entity.facts)
+        if not held:
+            return held
+        # That a private thing lies in New York makes no secret of New York.
+        names = {name_key(name) for each in self.entities for name in (each.name, *each.other_names)}
+        return held - names - texts(fact for entity in self.entities for fact in entity.facts)
 
     def _is_public(self, relation: str) -> bool:
         return self._every_fact or describes(relation) or self._disclosure.names(relation)
@@ -192,7 +193,7 @@ class Gate:
         hidden = self._private_links.get(photo.id, ())
         asked = photo.extra.items() if self._disclosure.columns else ()
         extra = {column: without_paths(cell) for column, cell in asked if self._disclosure.names(column)}
-        return replace(
+        public = replace(
             words_without_paths(photo),
             path=Path(),
             thumbnail=Path(),
@@ -201,3 +202,4 @@ class Gate:
             ],
             extra={column: cell for column, cell in extra.items() if cell},
         )
+        return self.without_private_names(public)
