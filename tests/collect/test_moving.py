@@ -71,6 +71,12 @@ def test_a_library_moved_with_its_photos_keeps_everything(home, tmp_path):
         assert len(whereabouts(library)) == 4 and not any(each.offline for each in library.photos())
 
 
+def test_a_library_that_cannot_be_written_exports_its_records(home, tmp_path):
+    with Library(home / "library") as library:
+        library.store.db.execute("PRAGMA query_only = ON")
+        assert library.export_csv(tmp_path / "records.csv").photos == 2
+
+
 def test_a_backup_has_its_own_uploads_and_made_files(home, tmp_path):
     with Library(home / "library") as library:
         backup = library.backup(tmp_path / "safe/copy").path

@@ -150,6 +150,36 @@ def test_it_is_read_again_when_opened_and_says_what_that_closed(veduta, root):
         assert not library.photo("pagoda-0.jpg").private
 
 
+def test_it_finds_its_photos_if_all_was_moved_before_the_upgrade(tmp_path):
+    unpack(Path(__file__).with_name("81f0f02.tar.xz"), tmp_path.resolve() / "old")
+    moved = (tmp_path.resolve() / "old").rename(tmp_path.resolve() / "new")
+
+    with Library(moved / "library") as library:
+        files = [each.path for each in (*library.photos(), *library.derivatives("pagoda-1.jpg"))]
+
+    assert len(files) == 14 and all(each.is_relative_to(moved) and each.is_file() for each in files)
+
+
+def test_a_graphs_rdfs_comment_is_still_published_and_its_other_comments_are_not(root):
+    (graph := root / "more.ttl").write_text(
+        "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . "
+        '<urn:town> rdfs:label "Old Town"; rdfs:comment "Walled in 1340"; <urn:x#comment> "Ask Lei" .'
+    )
+    with closing(sqlite3.connect(root / "library/library.db", isolation_level=None)) as db:
+        (mention,) = db.execute(
+            "INSERT INTO mentions (entity_id, source, key, name, other_names, same_as) "
+            "SELECT id, ?, 'urn:town', name, '[]', '[]' FROM entities WHERE name = 'Old Town' RETURNING id",
+            (str(graph),),
+        ).fetchone()
+        for text in ("Walled in 1340", "Ask Lei"):
+            db.execute("INSERT INTO statements VALUES (NULL, ?, 'comment', ?, NULL)", (mention, text))
+
+    with Library(root / "library") as library:
+        published = library.export_rdf(root / "out.ttl").path.read_text(encoding="utf-8")
+
+    assert "Walled in 1340" in published and "Ask Lei" not in published
+
+
 @pytest.mark.parametrize("has_file", [True, False])
 def test_an_internal_description_that_it_stored_as_the_public_one_goes_home(root, has_file):
     lines = (root / "catalogue.csv").read_text().splitlines()

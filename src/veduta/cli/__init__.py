@@ -76,7 +76,9 @@ def main(arguments: list[str] | None = None) -> None:
         app(_library_first(sys.argv[1:] if arguments is None else arguments), prog_name="veduta")
     except Exception as error:
         log.debug("Stopped.", exc_info=True)
-        if isinstance(error, VedutaError | OSError | UnavailableError):
+        if isinstance(error, UnavailableError):
+            say(f"Error: The library's database could not be used: {error}.")
+        elif isinstance(error, VedutaError | OSError):
             say(f"Error: {error}")
         else:
             say(f"Error: {type(error).__name__}: {error}. Set VEDUTA_DEBUG=1 for the details to report.")

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from veduta.errors import VedutaError
 from veduta.pictures import checksum
-from veduta.store.database import Store
+from veduta.store.database import Store, UnavailableError
 from veduta.store.photos import photos_under
 
 _LEDGER = ".veduta-{}.json"
@@ -132,7 +132,8 @@ def replace_own_file(store: Store, path: Path, content: bytes) -> None:
     with TemporaryDirectory(dir=path.parent, prefix=".veduta-") as scratch:
         Path(scratch, path.name).write_bytes(content)
         Path(scratch, path.name).replace(path)
-    store.set_setting(setting, checksum(path))
+    with suppress(UnavailableError):  # a read-only library cannot remember, so will not replace the file
+        store.set_setting(setting, checksum(path))
 
 
 def _not_ours(path: Path) -> VedutaError:

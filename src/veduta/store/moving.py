@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from veduta.store.journal import packed, unpacked
 _SEPARATOR = re.compile(r"[\\/]")
 _OWN_FILE = re.compile(r"(.*?)[\\/](?:uploads|made)[\\/]")
 _REACH = 3  # how many folders further up a move may have begun
+_TRIED = 50  # missing photos that are looked for, to find a move that was not noted
 # Each table of paths, and its column.
 _PATHS = {
     "files": "path",
@@ -90,4 +93,18 @@ def _guessed_folder(store: Store) -> str | None:
             folder = path[: match.end(1)]
             if os.path.isfile(_Move(_SEPARATOR.split(folder), store.folder).of(path) or ""):  # noqa: PTH113
                 return str(folder)
+    return _folder_by_photos(store)
+
+
+def _folder_by_photos(store: Store) -> str | None:
+    """Where it was, if a missing photo lies below one of the folders that hold it now."""
+    photos = store.db.execute("SELECT path, checksum FROM photos ORDER BY id").fetchall()
+    for path, content in islice((each for each in photos if not os.path.lexists(each[0])), _TRIED):
+        from veduta.pictures import checksum
+
+        parts = _SEPARATOR.split(path)
+        for above, cut in product(store.folder.parents[:_REACH], range(1, len(parts))):
+            with suppress(OSError):
+                if checksum(above.joinpath(*parts[cut:])) == content:
+                    return "/".join([*parts[:cut], *store.folder.relative_to(above).parts])
     return None

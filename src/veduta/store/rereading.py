@@ -73,6 +73,7 @@ def _reread_files(store: Store) -> Iterator[str]:
 def _reread_sources(store: Store) -> None:
     db = store.db
     for (source,) in db.execute("SELECT DISTINCT source FROM mentions").fetchall():
+        _rename_comments(db, source)
         drafts = stored_drafts(db, source)
         mark_private(list(drafts.values()))
         for key, draft in drafts.items():
@@ -84,6 +85,30 @@ def _reread_sources(store: Store) -> None:
                 ).fetchone()
                 db.execute("UPDATE entities SET closure = ? WHERE id = ?", (draft.private_reason, entity_id))
                 derive(store, [entity_id])
+
+
+def _rename_comments(db: sqlite3.Connection, source: str) -> None:
+    """0.1.0 called `rdfs:comment` what a sheet calls its asides. Only the file tells the two apart."""
+    comments = db.execute(
+        "SELECT statements.id, key, object FROM statements JOIN mentions ON mentions.id = mention_id "
+        "WHERE source = ? AND relation = 'comment'",
+        (source,),
+    ).fetchall()
+    if not comments:
+        return
+    from veduta.readers.graphs.reading import read_knowledge
+
+    with suppress(VedutaError, OSError):
+        now = {
+            (draft.key, fact.object)
+            for draft in read_knowledge(Path(source)).drafts
+            for fact in draft.facts
+            if fact.relation == "description"
+        }
+        db.executemany(
+            "UPDATE statements SET relation = 'description' WHERE id = ?",
+            [(number,) for number, key, text in comments if (key, text) in now],
+        )
 
 
 def _reread_rows(db: sqlite3.Connection, catalogue: sqlite3.Row) -> Iterator[str]:
