@@ -21,8 +21,6 @@ app = typer.Typer()
 
 _ROWS_SHOWN = 10
 
-Text = Annotated[str | None, typer.Option(metavar="TEXT")]
-
 
 @app.command()
 def inspect(
@@ -66,21 +64,30 @@ def _inspection_lines(found: Inspection) -> Iterator[str]:
 def edit(
     context: typer.Context,
     photos: Annotated[list[str], typer.Argument(help="Ids, paths, identifiers, file names or folders.")],
-    title: Text = None,
-    description: Text = None,
-    identifier: Text = None,
-    creator: Text = None,
-    rights: Text = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A short name for the photo.")] = None,
+    description: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What it shows, at any length.")
+    ] = None,
+    identifier: Annotated[str | None, typer.Option(metavar="TEXT", help="Its inventory number.")] = None,
+    creator: Annotated[str | None, typer.Option(metavar="TEXT", help="Who took it.")] = None,
+    rights: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Who holds the rights, and the licence.")
+    ] = None,
     date: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Such as 1923-05, ca. 1900, 1920s.")
     ] = None,
-    position: Annotated[str | None, typer.Option(metavar="LAT,LON")] = None,
+    position: Annotated[
+        str | None,
+        typer.Option(metavar="LAT,LON", help="In decimal degrees. It is published with the photo."),
+    ] = None,
     private: Annotated[
         bool | None, typer.Option("--private/--public", help="A private photo is never published.")
     ] = None,
     keywords: Annotated[str | None, typer.Option(metavar="'A; B'", help="Replace all keywords.")] = None,
-    add_keyword: Annotated[list[str] | None, typer.Option(metavar="WORD")] = None,
-    remove_keyword: Annotated[list[str] | None, typer.Option(metavar="WORD")] = None,
+    add_keyword: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Add a keyword.")] = None,
+    remove_keyword: Annotated[
+        list[str] | None, typer.Option(metavar="WORD", help="Take a keyword away.")
+    ] = None,
     field: Annotated[
         list[str] | None, typer.Option(metavar="HEADER=TEXT", help="Any other column of the catalogue.")
     ] = None,
