@@ -9,6 +9,7 @@ import os
 import re
 import sqlite3
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
@@ -29,6 +30,9 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _AT_ONCE = 5000
 _to_json = json.JSONEncoder(ensure_ascii=False, default=plain).encode
 _STRENGTH = {"file": 0, "catalogue": 1, "edit": 2}
+_AMONG = "WHERE photo_id IN (SELECT value FROM json_each(?))"
+_SAID = f"SELECT photo_id, kind, source, fields FROM descriptions {_AMONG}"
+_NAMES = f"SELECT photo_id, name FROM entity_names JOIN photo_entities USING (entity_id) {_AMONG}"
 
 
 def describe(store: Store, photo_id: str, kind: Kind, source: str, fields: Mapping[str, Any]) -> bool:
@@ -59,11 +63,15 @@ def refresh(store: Store, photo_ids: Iterable[str]) -> None:
             (json.dumps(list(photo_ids)),),
         ).fetchall()
         for start in range(0, len(photos), _AT_ONCE):
-            records = [(photo, _record(db, photo["id"])) for photo in photos[start : start + _AT_ONCE]]
+            ids = [photo["id"] for photo in photos[start : start + _AT_ONCE]]
+            said, names = by_photo(db, _SAID, ids), by_photo(db, _NAMES, ids)
+            records = [(photo, _record(said[photo["id"]])) for photo in photos[start : start + _AT_ONCE]]
             rows = [_columns(record) | {"number": photo["number"]} for photo, record in records]
             assignments = ", ".join(f"{name} = :{name}" for name in rows[0] if name != "number")
             db.executemany(f"UPDATE photos SET {assignments} WHERE number = :number", rows)
-            texts = [(photo["number"], *_texts(db, photo, record)) for photo, record in records]
+            texts = [
+                (photo["number"], *_texts(photo, record, names[photo["id"]])) for photo, record in records
+            ]
             db.executemany("DELETE FROM photo_text WHERE rowid = ?", [text[:1] for text in texts])
             db.executemany(
                 "INSERT INTO photo_text (rowid, title, description, keywords, entities, other) "
@@ -75,14 +83,20 @@ def refresh(store: Store, photo_ids: Iterable[str]) -> None:
 
 def unedited_record(store: Store, photo_id: str) -> dict[str, Any]:
     """The fields as the catalogue and the file alone give them."""
-    return _record(store.db, photo_id, without="edit")
+    return _record([row for row in by_photo(store.db, _SAID, [photo_id])[photo_id] if row["kind"] != "edit"])
 
 
-def _record(db: sqlite3.Connection, photo_id: str, without: str = "") -> dict[str, Any]:
-    query = "SELECT kind, fields FROM descriptions WHERE photo_id = ? AND kind != ? ORDER BY source"
-    rows = db.execute(query, (photo_id, without))
+def by_photo(db: sqlite3.Connection, query: str, photo_ids: list[str]) -> dict[str, list[sqlite3.Row]]:
+    """The rows of a query that takes photos' ids as JSON, by their first column. One for each is slower."""
+    rows = defaultdict(list)
+    for row in db.execute(query, (json.dumps(photo_ids),)):
+        rows[row[0]].append(row)
+    return rows
+
+
+def _record(rows: list[sqlite3.Row]) -> dict[str, Any]:
     record: dict[str, Any] = {"keywords": [], "extra": {}}
-    for kind, text in sorted(rows, key=lambda row: _STRENGTH[row["kind"]]):
+    for _, kind, _, text in sorted(rows, key=lambda row: (_STRENGTH[row[1]], row[2])):
         fields = json.loads(text)
         if fields.get("is_print") and ((record.get("date") or {}).get("earliest") or "") >= DIGITAL_CAMERAS:
             del record["date"]
@@ -110,11 +124,7 @@ def _columns(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _texts(db: sqlite3.Connection, photo: sqlite3.Row, record: dict[str, Any]) -> list[str]:
-    names = db.execute(
-        "SELECT name FROM entity_names JOIN photo_entities USING (entity_id) WHERE photo_id = ?",
-        (photo["id"],),
-    )
+def _texts(photo: sqlite3.Row, record: dict[str, Any], names: list[sqlite3.Row]) -> list[str]:
     columns = (
         [record.get("title")],
         [record.get("description")],

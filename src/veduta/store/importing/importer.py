@@ -11,6 +11,7 @@ from veduta.store.descriptions import describe, refresh
 from veduta.store.history import recording
 from veduta.store.importing.applying import apply_rows
 from veduta.store.importing.deliveries import kinships
+from veduta.store.importing.garbage import collector_paused
 from veduta.store.importing.matching import Matcher
 from veduta.store.importing.reading import against_files, read_for_library
 from veduta.store.importing.report import CatalogueReport, UnmatchedRow
@@ -35,6 +36,7 @@ def import_catalogue(
     return import_catalogues(store, [catalogue], added, progress)[0]
 
 
+@collector_paused()
 def import_catalogues(
     store: Store, catalogues: Sequence[Catalogue], added: Sequence[Path] = (), progress: Progress = silent
 ) -> list[CatalogueReport]:

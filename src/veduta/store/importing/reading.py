@@ -11,10 +11,12 @@ from veduta.readers.catalogues.columns import DATE_ORDERS
 from veduta.readers.catalogues.places import describes_places, has_place_columns
 from veduta.readers.catalogues.reading import interpret
 from veduta.store.database import Store
+from veduta.store.importing.garbage import collector_paused
 from veduta.store.importing.matching import Matcher, Names
 from veduta.store.importing.rows import folded_header, key_of, to_json
 
 
+@collector_paused()
 def read_for_library(
     store: Store,
     file: Path,
