@@ -6,10 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from veduta.readers.access.columns import Access, Verdict, closed
-from veduta.readers.access.wording import closes
+from veduta.readers.access.wording import closes, closing_cells
 from veduta.readers.drafts import EntityDraft
 
-__all__ = ["Access", "Verdict", "apply_verdict", "held_lines", "mark_private", "read_access", "rights_close"]
+__all__ = [
+    "Access",
+    "Verdict",
+    "apply_verdict",
+    "held_lines",
+    "mark_private",
+    "read_access",
+    "rights_close",
+    "sheet_closes",
+]
 
 _OSM = "https://www.openstreetmap.org/"
 _OSM_KINDS = ("amenity", "tourism", "historic", "leisure", "shop", "building", "man made", "natural")
@@ -30,6 +39,12 @@ def read_access(rows: Sequence[Mapping[str, str]], choices: Mapping[str, str] | 
 def rights_close(rights: str | None) -> Verdict:
     """Whether the rights in a picture's own file forbid publishing it. They never open it."""
     return closed("Rights in the file", rights) if rights and closes(rights, is_terms=True) else {}
+
+
+def sheet_closes(name: str) -> Verdict:
+    """Whether a sheet's name, such as "Restricted", closes all its rows."""
+    is_closing = closing_cells({name}, private=True, is_prose=False, is_terms=False, stamps=True)
+    return closed("Sheet", name) if is_closing else {}
 
 
 def mark_private(drafts: Sequence[EntityDraft], *, blanks: bool = False) -> None:

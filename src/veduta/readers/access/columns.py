@@ -28,6 +28,8 @@ _MOST_TERMS = 30  # a column with more different cells is free text
 _LEGEND = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b(?:y|yes|ja?|o|oui|s[ií]?) ?/ ?n\w{0,3}\b", re.IGNORECASE)
 _DATA = re.compile(r"\d\d|://|\w\.[a-z]{3,4}$")
 _YEAR = re.compile(r"(?<!\d)2[01]\d\d(?!\d)")
+# "Available from", "Review date for closure"
+_DATES_ACCESS = re.compile(r"(?:[?]t|[ftsu])*[OPwdpoAc](?:[?]t|[OPwdpoAftsu])*")
 _CONTENT = ("file", "title", "description", "keywords", "creator", "entity", "place", "identifier", "id")
 
 
@@ -171,8 +173,10 @@ def _exceptions(header: str, heading: str, cells: set[str], is_content: bool, of
     # Under "Audience" or "Diffusion", "internal" is clear even if the other cells are not.
     if is_of_photos and (_is_status(heading) or re.search("[OPwpAa]", heading)):
         closing |= {cell for cell in cells if answer(cell) is Answer.CLOSED}
-    if re.fullmatch("[ftsu]*[OPwdpoAc][OPwdpoAftsu]*", heading) and not (of_places and "o" in heading):
-        closing |= set(filter(_is_in_the_future, cells))  # "Available from"
+    if _DATES_ACCESS.fullmatch(heading) and not (of_places and "o" in heading):
+        closing |= set(filter(_is_in_the_future, cells))
+        if re.search("[Ac]", heading) and not of_places:
+            closing |= {cell for cell in cells if signs(cell) == "#t"}  # a term of years
     return closing
 
 

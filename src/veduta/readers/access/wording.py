@@ -48,13 +48,13 @@ _CODE = re.compile(r"^[!-~]*\d")
 
 _OPENS = re.compile(r"[fmgsAap]*[OPwdo][OPwdofmgsAap]*|[fgA]*[nW]+[fg]*[AO]?[CV][fgsApkw]*|[fgA]*Cf*n")
 _CLOSES = re.compile(
-    r"[fsAl]*[CV][CVcfsAlput#]*|[fsA]*[Cc][fg]*u[f#?]*"  # restricted, closed until 2050
-    r"|[fsA]*cf*#t|.*Df*C|f*Cf*D.*"  # closed for 75 years, the son requests takedown
+    r"[fsAl]*[CV][CVcfsAlput#]*|[fsA]*[Cc][fg]*u[f#?qt]*"  # restricted, closed until 2050
+    r"|[fg]*Af*b|[fsA]*cf*#t|.*Df*C|f*Cf*D.*"  # access forbidden, closed for 75 years, takedown requested
     r"|(?=.*l)[fsAalg]*c[cfsAalg]*|cf+O|f*[Cc]f.*q.*"  # staff only, closed to the public, closed by the donor
 )
 _LEADS = re.compile(r"[fsA]*C[fu][^gk]*")  # restricted to members, but not: restrictions on use
-_OF_VISITS = re.compile(r"[^l]*c[^lq]*|[nfo]*O[Af]*A|nf*of*O")  # closed until 2030, no public access
-_MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]|#t")  # the last is a term of years
+_OF_VISITS = re.compile(r"[^l]*c[^lq]*|[nfo]*O[Af]*A|nf*of*O|f*Af*b")  # closed until 2030, no public access
+_MAY_CLOSE = re.compile(r"[fsAg]*c[cfsAg]*|nf*[Aado]")
 _ORDER = re.compile(
     r"[nb][nfmgoa]*[OPwp]+(?![xtC])"  # do not publish, not for the web, no publication
     r"|(?=.*m).*n[nfmg]*(?:k[fk]*)?d"  # must not be published
@@ -85,7 +85,7 @@ class _Vocabulary:
         # "Zugangsbeschränkung" is a restriction before it is about access.
         self.stems = re.compile("|".join(sorted(stems, key=lambda each: not each.startswith("(?P<C>"))))
         unspaced = sorted((each for each in self.exact if each >= _UNSPACED), key=len, reverse=True)
-        self.unspaced = re.compile("|".join([*unspaced, r"\d+", "."]))
+        self.unspaced = re.compile("|".join([*unspaced, r"\d+", "[a-z]+", "."]))
         self.last_of_pairs: dict[str, str] = defaultdict(str)
         for entry, sign in self.exact.items():
             if " " in entry:
@@ -205,7 +205,7 @@ def closing_cells(
     }
     closing, denying, publishing = (
         {word for word, said in spelt.items() if re.search(wanted, said)}
-        for wanted in ("[CVc]", "[nb]", "[OPwdp]")
+        for wanted in ("[CVc]", "[nb]", "[OPwdpoA]")
     )
 
     def may_close(words: list[str]) -> bool:
