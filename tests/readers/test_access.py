@@ -4,6 +4,7 @@ import csv
 import json
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -101,6 +102,19 @@ def marks(items):
         ("Restrictions", "None known|Public domain|Ask first", "O-C"),
         ("Access", "By road|Footpath|Level", "---"),
         ("Access", "Contact the owner|See the file", "CC"),
+        ("Years open", "5 years|20 years", "--"),
+        ("Review date for closure", "2090|", "C-"),
+        ("Contains personal data", "yes|no", "CO"),
+        ("Status", "Approved|Rejected", "OC"),
+        (
+            "Notes",
+            "Restricted until death of donor|Do not upload|Keep off the website|NOT TO GO ONLINE",
+            "CCCC",
+        ),
+        ("備考", "閲覧不可|公開NG|不宜公开|内部资料|一般公開された", "CCCC-"),
+        ("Title", "Access forbidden|Remove from oven", "--"),
+        ("Rights", "For personal use only|For personal and research use only|Solo personal", "--C"),
+        ("Auteursrecht", "Vrij|Niet voor publicatie|Onbekend", "-C-"),
         ("Zugangsart", "Schenkung|Kauf|Depositum", "---"),
     ],
 )
@@ -118,6 +132,32 @@ def test_what_a_column_says_of_each_row(tmp_path, header, cells, expected):
 def test_a_word_that_is_not_understood_never_opens(word, form):
     verdicts = read_access([{"Public": "yes"}, {"Public": form.format(word)}]).verdicts
     assert [each["private"] for each in verdicts] == [False, True]
+
+
+def test_a_workbooks_sheets_close_by_their_names_and_from_the_side(tmp_path):
+    sheets = {
+        "Family": [("File", "Title"), ("a.jpg", "Quay"), ("b.jpg", "Ward"), ("c.jpg", "Mill")],
+        "Closures": [("File", "Closed until"), ("b.jpg", "2090"), ("c.jpg", ""), ("e.jpg", "2090")],
+        "Restricted": [("File", "Title"), ("d.jpg", "Cell")],
+        "Nicht veröffentlichen": [("Datei", "Grund"), ("f.jpg", "Patientin")],
+        "Read me": [("Made in 2019",)],
+    }
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+
+    reading = inspect_catalogue(tmp_path / "book.xlsx")
+
+    assert [(each.file, each.private_reason) for each in reading.records] == [
+        ("a.jpg", None),
+        ("b.jpg", "Closed until: 2090"),
+        ("c.jpg", None),
+        ("d.jpg", "Sheet: Restricted"),
+        ("e.jpg", "Closed until: 2090"),
+        ("f.jpg", "Sheet: Nicht veröffentlichen"),
+    ]
 
 
 def test_any_column_closes_and_gives_the_reason(tmp_path):

@@ -1,11 +1,12 @@
 """Reading a catalogue, with no library and no model."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from veduta.errors import VedutaError
-from veduta.readers.access import Access
+from veduta.readers.access import Access, apply_verdict, held_lines, sheet_closes
 from veduta.readers.catalogues.columns import DATE_ORDERS, Roles, assign_roles, check_choices
 from veduta.readers.catalogues.dating import mark_undated_prints
 from veduta.readers.catalogues.files import telling_endings
@@ -96,7 +97,39 @@ def interpret(path: Path, table: Table, choices: dict[str, str], *, as_places: b
         problems.append(
             "No row names a file or an inventory number. Give the column with --column file=HEADER."
         )
+    problems += _close_by_sheets(path, table, records)
     return Catalogue(path, table, choices, roles, records, problems)
+
+
+def _close_by_sheets(path: Path, table: Table, records: list[Record]) -> list[str]:
+    """A sheet's name may close its rows, and a sheet that is not read otherwise still closes its photos."""
+    held, unread, start = [], list[Record](), 0
+    for name, sheet in table.sheets.items():
+        verdict, rows = sheet_closes(name), []
+        if is_read := sheet.header == table.header:
+            rows, start = records[start : start + len(sheet.rows)], start + len(sheet.rows)
+        else:
+            with suppress(VedutaError):
+                rows = [each for each in interpret(path, sheet, {}).records if each.files or each.ids]
+        for record in rows:
+            record.fields |= verdict
+            if verdict and record.entity:
+                apply_verdict(record.entity, verdict)
+            if verdict or (record.fields.get("private") and not is_read):
+                held.append((f"row {record.row} of {name!r}", record.fields["private_reason"]))
+                unread += [] if is_read else [record]
+    by_name = {_name(record): record for record in records} if unread else {}
+    for each in unread:
+        closure = {name: each.fields[name] for name in ("private", "private_reason")}
+        if _name(each) in by_name:
+            by_name[_name(each)].fields |= closure
+        else:
+            records.append(Record(each.row, {}, each.files, each.other_files, each.ids, fields=closure))
+    return held_lines("Rows", held)
+
+
+def _name(record: Record) -> tuple[str, ...]:
+    return tuple(record.files or record.ids)
 
 
 def read_entities(file: Path, grids: Grids) -> list[EntityDraft]:

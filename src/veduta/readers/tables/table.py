@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ class Table:
     header: list[str]  # distinct and never empty: a repeat is "subject (2)", a blank "column 7"
     rows: list[Row]
     problems: list[str]
+    sheets: dict[str, "Table"] = field(default_factory=dict)  # all of a workbook's, read or not
 
 
 def read_table(
@@ -50,7 +51,7 @@ def read_table(
             problems += sheet.problems
         else:
             problems.append(f"Sheet {name!r} has other columns, and was not read. Save it as its own file.")
-    return Table(main.header, rows, problems)
+    return Table(main.header, rows, problems, sheets)
 
 
 def _filled_rows(grid: Grid) -> list[Row]:

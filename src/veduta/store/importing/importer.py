@@ -134,6 +134,11 @@ def _report(
         if entities < len(rows)
     ]
     files = [path for path in undescribed if not added or not added.isdisjoint((path, *path.parents))]
+    if files and (lost := sum(bool(row.private and not (row.reached or row.entity)) for row in rows)):
+        problems.append(
+            f"No file was found for {counted(lost, 'closed row')}, and a file with no row is not private. "
+            "Look for a misspelt name before you publish."
+        )
     return CatalogueReport(
         catalogue.columns, len(rows), len(first_row), entities, changed, unmatched_rows, files, problems
     )

@@ -87,7 +87,9 @@ def _opens_rows(chosen: Catalogue, guessed: Catalogue) -> bool:
     return any(
         (before := theirs.fields.get("private")) != (now := mine.fields.get("private"))
         and (before or now is False)
-        for mine, theirs in zip(chosen.records, guessed.records, strict=True)
+        for mine, theirs in zip(
+            chosen.records, guessed.records, strict=False
+        )  # other sheets' closed rows come last
     )
 
 
