@@ -33,6 +33,19 @@ def test_a_retouched_copy_is_private_in_any_order(library, photos, tmp_path, ste
     assert [each.private for each in library.photos()] == [False] * 7
 
 
+def test_every_size_of_a_private_picture_is_private(library, photos, tmp_path):
+    library.edit("a.jpg", Edit(private=True))
+    (sizes := tmp_path / "sizes").mkdir()
+    for side in (110, 120, 130, 140, 150, 200, 300):
+        (small := Image.open(photos / "a.jpg")).thumbnail((side, side))
+        small.save(sizes / f"{side}.jpg")
+
+    library.add(sizes)
+
+    private = {each.path.name for each in library.photos() if each.private}
+    assert private == {"a.jpg", *(each.name for each in sizes.iterdir())}
+
+
 @pytest.mark.parametrize("together", [True, False])
 def test_the_jpeg_beside_a_tiff_takes_its_row_unless_it_shows_something_else(
     library, photos, tmp_path, together

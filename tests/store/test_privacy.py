@@ -15,6 +15,15 @@ def filled(stub_library):
     return stub_library
 
 
+def test_a_closed_row_that_finds_no_file_is_reported_beside_a_file_with_no_row(stub_library):
+    stub_library.file("a.jpg", "ward_3.jpg")
+
+    misspelt = stub_library.load("file,private\na.jpg,\nward-three.jpg,yes\n")
+    mended = stub_library.load("file,private\na.jpg,\nward_3.jpg,yes\n")
+
+    assert ["misspelt name" in " ".join(each.problems) for each in (misspelt, mended)] == [True, False]
+
+
 def private(stub):
     return [photo.path.name for photo in stub.library.photos() if photo.private]
 

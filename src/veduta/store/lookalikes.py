@@ -18,8 +18,9 @@ from veduta.store.privacy import HELD
 
 # Cosines of DINOv2 class tokens.
 SAME_PICTURE = 0.95  # enough by itself, where a thumbnail is gone or the two files have one name
-CANDIDATE = 0.8
-_CANDIDATES_EACH = 3
+ALIKE = 0.8
+_CANDIDATE = 0.65  # a copy of 150 pixels is blurred enough to fall to about 0.73
+_MISSES = 4  # after so many of the nearest have proved to be other pictures, the rest are taken to be too
 _AT_ONCE = 2048
 
 _AMONG = "IN (SELECT value FROM json_each(:asked))"
@@ -56,7 +57,7 @@ def link_to_private(store: Store, photo_ids: Collection[str]) -> None:
 def are_unlike(store: Store, first_id: str, second_id: str) -> bool:
     """Whether two photos are plainly different pictures."""
     for _, vectors in _batches(store, f"{_PHOTOS} AND id {_AMONG}", [first_id, second_id]):
-        return len(vectors) == 2 and bool(vectors[0] @ vectors[1] < CANDIDATE)
+        return len(vectors) == 2 and bool(vectors[0] @ vectors[1] < ALIKE)
     return False
 
 
@@ -81,28 +82,37 @@ def _link(store: Store, originals_query: str, copies_query: str, asked: Collecti
     # What is made from a photo does not close that photo.
     known = "SELECT 1 FROM origins WHERE (checksum, origin) = (?1, ?2) UNION ALL SELECT 1 FROM derivatives "
     known += "JOIN photos ON id = photo_id WHERE (photos.checksum, derivatives.checksum) = (?1, ?2)"
+
+    def copies_of(original: _Picture, nearest: Iterator[tuple[_Picture, float]]) -> Iterator[_Picture]:
+        misses = 0
+        for copy, cosine in nearest:
+            if misses >= _MISSES and cosine < SAME_PICTURE:
+                return
+            if (
+                copy.checksum == original.checksum
+                or (original.generated and not copy.generated)
+                or store.db.execute(known, (copy.checksum, original.checksum)).fetchone()
+            ):
+                continue
+            if is_copy(copy, original, cosine):
+                yield copy
+            else:
+                misses += 1
+
     pairs = [
         (copy.checksum, original.checksum)
         for copies in _batches(store, copies_query, asked)
         for batch in originals
-        for copy, original, cosine in _nearest(copies, batch)
-        if copy.checksum != original.checksum
-        and (copy.generated or not original.generated)
-        and not store.db.execute(known, (copy.checksum, original.checksum)).fetchone()
-        and is_copy(copy, original, cosine)
+        for original, cosines in zip(batch.pictures, batch.vectors @ copies.vectors.T, strict=True)
+        for copy in copies_of(original, _nearest(copies.pictures, cosines))
     ]
     with store.transaction() as db:
         db.executemany("INSERT OR IGNORE INTO origins VALUES (?, ?)", pairs)
 
 
-def _nearest(copies: _Pictures, originals: _Pictures) -> Iterator[tuple[_Picture, _Picture, float]]:
-    cosines = originals.vectors @ copies.vectors.T
-    for original, row in zip(originals.pictures, cosines, strict=True):
-        near = np.flatnonzero(row >= CANDIDATE)
-        for rank, index in enumerate(near[np.argsort(-row[near])]):
-            if rank > _CANDIDATES_EACH and row[index] < SAME_PICTURE:
-                break
-            yield copies.pictures[index], original, float(row[index])
+def _nearest(pictures: list[_Picture], cosines: np.ndarray) -> Iterator[tuple[_Picture, float]]:
+    near = np.flatnonzero(cosines >= _CANDIDATE)
+    return ((pictures[index], float(cosines[index])) for index in near[np.argsort(-cosines[near])])
 
 
 def _batches(store: Store, query: str, asked: Collection[str]) -> Iterator[_Pictures]:
