@@ -18,7 +18,7 @@ from skimage.exposure import match_histograms
 from benchmarks.harness import arguments
 from benchmarks.judge import hear, see
 from benchmarks.promotion import PHOTOGRAPHERS, style_photos, views
-from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.generate.library_painter import library_painter
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.rewards.equations import preference_reward, scaled
 from veduta.promotion.rewards.preference import SIDE, taste_descriptor, taste_of

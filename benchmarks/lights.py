@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.harness import arguments
 from benchmarks.judge import hear, see
 from benchmarks.promotion import views
-from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.generate.library_painter import library_painter
 from veduta.promotion.relight.scene import Scene
 from veduta.store.database import Store
 

@@ -23,7 +23,7 @@ from benchmarks.judge import see
 from benchmarks.promotion import PHOTOGRAPHERS, oxford, style_photos
 from veduta.progress import silent
 from veduta.promotion.adapter.files import tuned_file
-from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.generate.library_painter import library_painter
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.request import RADIUS
 from veduta.promotion.taste.styles import load_style

@@ -22,6 +22,7 @@ def test_a_stroke_is_saved_at_its_place_and_can_be_taken_back(visitor, serving, 
         visitor.wait_for("canvas[data-ready]")
         visitor.inspect()
         stroke((400, 40), (600, 40))
+        page.get_by_label("Only the colour").check()
         stroke((400, 120), (600, 120))
         page.get_by_role("button", name="Undo the last stroke").click()
         page.get_by_role("button", name="Save").click()

@@ -120,7 +120,9 @@ def score(
 @app.command("sky")
 def sky_mask(
     context: typer.Context,
-    picture: Annotated[Path, typer.Argument(metavar="PICTURE", help="The photo's file.", readable=False)],
+    picture: Annotated[
+        Path, typer.Argument(metavar="PICTURE", help="A file, or a photo of the library.", readable=False)
+    ],
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the mask there, as a grey PNG.")
     ] = None,

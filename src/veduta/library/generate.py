@@ -1,12 +1,14 @@
 """Generating pictures, and tuning the generator."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths
+from veduta.library.base import AnyPath, Base, Paths, as_path, as_paths, as_text
 from veduta.progress import Progress, silent
 from veduta.promotion.request import RADIUS, Request, Stroke, check_range
 from veduta.results import Batch
+from veduta.store.photos import find_photo
 
 if TYPE_CHECKING:
     from veduta.promotion.generate.job import Generated
@@ -68,7 +70,7 @@ class GenerateMethods(Base):
         """The mask of the sky that `generate` would replace. With `out`, it is written there as a PNG."""
         from veduta.promotion.generate.sky_masks import show_mask
 
-        return show_mask(self.store, as_path(picture), as_path(out) if out else None)
+        return show_mask(self.store, self._file_of(picture), as_path(out) if out else None)
 
     def correct_sky(
         self, picture: AnyPath, mask: AnyPath | None = None, *, strokes: Sequence[Stroke] = ()
@@ -76,13 +78,20 @@ class GenerateMethods(Base):
         """Remember a `mask` (white for the sky), or the present one with `strokes` on it."""
         from veduta.promotion.generate.sky_masks import correct_mask
 
-        correct_mask(self.store, as_path(picture), as_path(mask) if mask else None, strokes)
+        correct_mask(self.store, self._file_of(picture), as_path(mask) if mask else None, strokes)
 
     def reset_sky(self, picture: AnyPath) -> None:
         """Forget a corrected mask, so that the network finds the sky again."""
         from veduta.promotion.generate.sky_masks import remember_mask
 
-        remember_mask(self.store, as_path(picture), None)
+        remember_mask(self.store, self._file_of(picture), None)
+
+    def _file_of(self, picture: AnyPath) -> Path:
+        """A file, or a library photo by its id, identifier or file name."""
+        path = as_path(picture)
+        return (
+            path if path.exists() or not self.store.exists else find_photo(self.store, as_text(picture)).path
+        )
 
     def tune(
         self,

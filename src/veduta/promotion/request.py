@@ -32,6 +32,8 @@ class Request:
         check_range("seed", self.seed, 0, 2**62)
         check_range("strength", self.strength, 0, STRONGEST)
         check_range("radius, in metres,", self.radius, 10, 50_000)
+        if self.sky and self.backbone:
+            raise VedutaError("A mask of the sky is for the built-in generator, not for --backbone.")
         if len(self.prompt or "") > LONGEST_PROMPT:
             raise VedutaError(f"A prompt may have {LONGEST_PROMPT} characters at most.")
 
@@ -43,6 +45,7 @@ class Stroke:
     sky: bool  # False keeps what is there
     radius: float
     points: list[tuple[float, float]]
+    selective: bool = False  # paints only what has the colour that the stroke starts on
 
     def __post_init__(self) -> None:
         check_range("brush's radius", self.radius, 0, 1)

@@ -11,9 +11,9 @@ def saved_sky_mask(store: Store, checksum: str) -> bytes | None:
     return row[0] if row else None
 
 
-def save_sky_mask(store: Store, checksum: str, png: bytes | None) -> None:
-    """None forgets it."""
-    with recording(store, "Correct a sky mask" if png else "Forget a corrected sky mask"):
+def save_sky_mask(store: Store, checksum: str, png: bytes | None, name: str) -> None:
+    """None forgets it. `name` is the picture's, for the history."""
+    with recording(store, f"Correct the sky of {name}" if png else f"Reset the sky of {name}"):
         db = store.db
         db.execute("DELETE FROM sky_masks WHERE checksum = ?", (checksum,))
         if png:

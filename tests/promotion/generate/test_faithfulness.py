@@ -96,6 +96,27 @@ def test_strokes_change_only_what_they_touch(library, photos, mask, tmp_path):
     assert (found[32, 500], found[70, 500], found[320, 64], found[320, 120]) == (0, 255, 255, 0)
 
 
+def test_a_selective_stroke_passes_over_what_has_another_colour(library, mask, tmp_path):
+    across_the_top = Stroke(True, 0.03, [(0.05, 0.17), (0.55, 0.17)], selective=True)
+
+    library.correct_sky("a.jpg", mask, strokes=[across_the_top])
+
+    found = grey(library.sky("a.jpg", out=tmp_path).output)
+    assert found[100:118, 340:350].min() > 200 and found[100:118, 170:230].mean() < 15
+
+
+def test_a_mask_over_the_roofs_is_followed_with_a_warning(library, photos, tmp_path):
+    mask = Image.new("L", (640, 427))
+    mask.paste(255, (0, 0, 640, 190))
+    mask.save(tmp_path / "wrong.png")
+
+    (made,) = library.generate(
+        pictures=photos / "a.jpg", prompt="sunset", sky=tmp_path / "wrong.png", out=tmp_path
+    ).results
+
+    assert made.scores.geography < 0.7 and "corrected mask" in made.notes[0]
+
+
 @pytest.mark.parametrize(
     ("wrong", "cause"),
     [

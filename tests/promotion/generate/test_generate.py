@@ -10,7 +10,7 @@ from skimage.color import rgb2lab
 
 from veduta.pictures import Metadata, read_metadata, write_public
 from veduta.promotion.adapter.place import place_conditions
-from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.generate.library_painter import library_painter
 from veduta.promotion.relight.ground import light_ground
 from veduta.promotion.relight.lights import light_table
 from veduta.promotion.relight.prompts import PHRASES, read_prompt

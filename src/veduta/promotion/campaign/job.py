@@ -21,7 +21,7 @@ from veduta.promotion.campaign.prints import is_old_print, is_postcard
 from veduta.promotion.campaign.results import Campaign, Post
 from veduta.promotion.campaign.wording import Words, author_of, is_gone_by, write_words
 from veduta.promotion.generate.anchors import choose_anchors
-from veduta.promotion.generate.painters import library_painter
+from veduta.promotion.generate.library_painter import library_painter
 from veduta.promotion.generate.sky_masks import corrected_mask
 from veduta.promotion.request import RADIUS, Request
 from veduta.promotion.taste.style import Style

@@ -49,7 +49,8 @@ def paint_checked(
             )
         if scene.mask and painting.sky:  # people know their place better than a network does
             return Checked(
-                replace(painting, notes=[*painting.notes, f"{fault}. Check the mask that was given."]), scores
+                replace(painting, notes=[*painting.notes, f"{fault}. Check the sky's corrected mask."]),
+                scores,
             )
         if not retreat:
             break

@@ -24,8 +24,8 @@ from veduta.progress import Progress, silent
 from veduta.promotion.adapter.place import place_conditions
 from veduta.promotion.generate.anchors import choose_anchors
 from veduta.promotion.generate.checking import Checked, Paints, UnfaithfulError, paint_checked
+from veduta.promotion.generate.library_painter import library_painter, tuned_adapter
 from veduta.promotion.generate.painter import Painting
-from veduta.promotion.generate.painters import library_painter, tuned_adapter
 from veduta.promotion.generate.sky_masks import corrected_mask, read_mask, remember_mask, write_mask
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.request import Request
@@ -150,6 +150,7 @@ class _Maker:
                 mask = read_mask(self.request.sky, picture.image.size)
                 if self.store.exists:
                     remember_mask(self.store, path, mask)
+                    log.info("The mask is remembered for %s; `veduta sky --reset` forgets it.", path.name)
             elif mask := corrected_mask(self.store, path):
                 log.info("%s: the sky's mask is the one that was corrected.", path.name)
             self.latest = _Anchor(path, picture, Scene(picture.image, mask))
@@ -197,10 +198,8 @@ def _plan(
     """The entity, the seeds to render each anchor with, and anchors to fall back on."""
     seeds = list(range(request.seed, request.seed + request.count))
     found = find_pictures(pictures)
-    if request.sky and (len(found.results) + len(found.failed) != 1 or request.backbone):
-        raise VedutaError(
-            "A mask belongs to one photo and the built-in generator: give one --from and no --backbone."
-        )
+    if request.sky and (len(found.results) + len(found.failed) != 1):
+        raise VedutaError("A mask belongs to one photo: give that photo, alone, with --from.")
     if pictures:
         batch.failed.extend(found.failed)
         named = entities_called(store, subject) if subject and store.exists else []

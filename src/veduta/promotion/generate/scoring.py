@@ -36,7 +36,9 @@ def score_files(
         raise VedutaError(f"The photo {anchor} cannot be read: {error}") from error
     found, seen = find_pictures(pictures), segment_image(real.image)
     batch: Batch[Scored] = Batch(failed=found.failed)
-    for path in track(found.results, "Scoring", progress):
+    # The masks that --explain wrote lie in the same folder.
+    files = [each for each in found.results if each in pictures or not each.name.endswith("-sky.png")]
+    for path in track(files, "Scoring", progress):
         try:
             picture = read_picture(path, WORKING_SIDE)
         except PictureError as error:

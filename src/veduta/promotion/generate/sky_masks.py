@@ -19,6 +19,7 @@ from veduta.store.sky_masks import save_sky_mask, saved_sky_mask
 SAME_SHAPE = 0.02
 # A mask is black or white but for its edges; a photograph is mostly in between.
 MOST_GREY = 0.4
+SAME_COLOUR = 20, 70  # levels, over which a selective stroke fades out; the studio's preview has them too
 
 
 def read_mask(path: Path, size: tuple[int, int]) -> Image.Image:
@@ -28,7 +29,7 @@ def read_mask(path: Path, size: tuple[int, int]) -> Image.Image:
     if abs(np.log(mask.width * size[1] / (mask.height * size[0]))) > SAME_SHAPE + 1 / min(mask.size):
         raise VedutaError(
             f"The mask {path} is {mask.width} × {mask.height} and the photo {size[0]} × {size[1]}. "
-            "They must have the same shape."
+            "They must have the same shape, with the photo upright as a viewer shows it."
         )
     if _is_transparent(path):
         raise VedutaError(
@@ -36,7 +37,7 @@ def read_mask(path: Path, size: tuple[int, int]) -> Image.Image:
         )
     if not picture.monochrome or sum(mask.histogram()[32:224]) > MOST_GREY * mask.width * mask.height:
         raise VedutaError(
-            f"{path} is not a mask. One is white for the sky and black for the rest, as --explain writes it."
+            f"{path} is not a mask. One has no colour: it is white for the sky and black for the rest."
         )
     # JPEG and brushes leave levels beside black and white, which would let the old sky through everywhere.
     return mask.point([0] * 6 + list(range(6, 250)) + [255] * 6)
@@ -79,13 +80,27 @@ def current_mask(store: Store, anchor: Path) -> Image.Image:
 def correct_mask(store: Store, anchor: Path, given: Path | None, strokes: Sequence[Stroke]) -> None:
     """The mask that is `given`, or else the present one, with the strokes on it."""
     store.open()
-    mask = read_mask(given, _read(anchor).image.size) if given else current_mask(store, anchor)
+    image = _read(anchor).image
+    mask = read_mask(given, image.size) if given else current_mask(store, anchor)
+    if strokes:
+        mask = _painted(mask.resize(image.size, Image.Resampling.BILINEAR), np.asarray(image), strokes)
+    remember_mask(store, anchor, mask)
+
+
+def _painted(mask: Image.Image, picture: np.ndarray, strokes: Sequence[Stroke]) -> Image.Image:
     pixels = np.array(mask)
-    for stroke in strokes:
+    for stroke in filter(lambda each: each.points, strokes):
         points = np.rint(np.array(stroke.points[:1] + stroke.points) * mask.width).astype(np.int32)
         width = min(max(round(2 * stroke.radius * mask.width), 1), 30_000)
-        cv2.polylines(pixels, [points], False, 255 * stroke.sky, width, cv2.LINE_AA)
-    remember_mask(store, anchor, Image.fromarray(pixels))
+        cover = cv2.polylines(np.zeros_like(pixels), [points], False, 255, width, cv2.LINE_AA)
+        under = np.nonzero(cover)
+        share = cover[under] / 255
+        if stroke.selective:
+            x, y = points[0].clip(0, np.subtract(mask.size, 1))
+            apart = np.abs(picture[under].astype(int) - picture[y, x]).max(1, initial=0)
+            share *= np.interp(apart, SAME_COLOUR, (1, 0))
+        pixels[under] = np.rint(pixels[under] * (1 - share) + 255 * stroke.sky * share)
+    return Image.fromarray(pixels)
 
 
 def _read(path: Path) -> Picture:
@@ -102,7 +117,7 @@ def corrected_mask(store: Store, anchor: Path) -> Image.Image | None:
 
 def remember_mask(store: Store, anchor: Path, mask: Image.Image | None) -> None:
     """None goes back to the network's own."""
-    save_sky_mask(store, checksum(anchor), as_png(mask) if mask else None)
+    save_sky_mask(store, checksum(anchor), as_png(mask) if mask else None, anchor.name)
 
 
 def write_mask(mask: Image.Image, folder: Path, stem: str) -> Path:

@@ -5,7 +5,7 @@ import numpy as np
 from torch import Tensor
 
 from veduta.vision.regions import region
-from veduta.vision.sky.layers import Pixels, fill, ramp
+from veduta.vision.sky.layers import MIXED, Pixels, fill, ramp
 from veduta.vision.sky.matte import Matte
 
 THICKEST = 0.95
@@ -15,7 +15,13 @@ PALE = 0.25, 0.8  # the same for its darkest channel, as a share of the sky's
 WARM = 0.1, 0.3  # a white ship is warmer than the sky, and no haze
 
 
-def find_haze(matte: Matte, regions: Tensor) -> Pixels | None:
+def leftover_sky(matte: Matte) -> Pixels:
+    """The ground of a mixed pixel that has the sky's own colour. Floodlit, it would be a smudge."""
+    apart = np.maximum.reduce(cv2.split(cv2.absdiff(matte.ground, matte.sky)))
+    return ramp(apart, *ALIKE) * ramp(matte.alpha, *MIXED)
+
+
+def find_haze(matte: Matte, regions: Tensor) -> Pixels:
     """The dark channel prior (He et al., 2009): far away, even dark things are as pale as the air.
 
     It is taken pixel by pixel, under a weight that reaches well past any outline, and so leaves no halo.
@@ -23,7 +29,7 @@ def find_haze(matte: Matte, regions: Tensor) -> Pixels | None:
     distant, sky = (region(regions, *names)[0, 0].numpy() for names in (("far", "water"), ("sky",)))
     far = ramp(cv2.blur(distant, (5, 3)) / (1.05 - cv2.blur(sky, (5, 3))), *DISTANT)
     if far.max() < 0.5:
-        return None
+        return np.zeros_like(matte.alpha)
     size = matte.alpha.shape[::-1]
     near, around = (
         cv2.resize(cv2.GaussianBlur(cv2.dilate(far, np.ones((each, each))), (0, 0), 1.5), size)

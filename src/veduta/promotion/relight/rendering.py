@@ -9,7 +9,7 @@ from torch import Tensor
 
 from veduta.promotion.relight import field as L
 from veduta.promotion.relight.ground import follow_edges, light_ground, refine
-from veduta.promotion.relight.haze import find_haze
+from veduta.promotion.relight.haze import find_haze, leftover_sky
 from veduta.promotion.relight.look import Look
 from veduta.promotion.relight.scene import Scene
 from veduta.promotion.relight.sky import render_sky
@@ -93,8 +93,8 @@ def _changes(scene: Scene, field: Tensor, look: Look, strength: float) -> tuple[
             0, 1
         )
         above = Change.of_sky(matte.sky, _pixels(_in_own_tint(scene, old, air)))
-        if (haze := find_haze(matte, scene.regions)) is not None:
-            after = after.lerp(_through_air(ground, old, air, look), share * _tensor(haze))
+        haze = _tensor(np.maximum(find_haze(matte, scene.regions), leftover_sky(matte)))
+        after = after.lerp(_through_air(ground, old, air, look), share * haze)
     else:
         air = L.resized(lab_to_rgb(L.blur(field[:, L.SKY], 2)), before.shape[:2])
     if _keeps_lamps(scene, look):

@@ -8,44 +8,38 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from veduta.promotion.rewards.edges import DISTINCT, WINDOW, crowded, found_in, gradients_of, ramp, straight
 from veduta.promotion.rewards.equations import geography_reward, mean_iou
 from veduta.vision.regions import region
 from veduta.vision.sky.segmentation import Segmentation
 
-WINDOW = 5  # cells of two pixels, in which edges are compared
-DISTINCT = 0.035  # the step in tone, relative to the tone, at which an edge counts by half
-VISIBLE = 0.003  # the same, for what is left of it
-AGREEING = 0.25, 0.6  # from chance's agreement of directions to that of one edge under two lights
 SURELY = 0.4, 0.85  # a new cloud behind a roof leaves the segmentation in doubt, and doubt is no harm
 NATURE = 0.4  # what trees, ground, water and hills count, beside what was built
 FADING = 0.15  # and what the mere loss of their texture counts of that: fog and darkness take it too
-OUTLINE = 0.25
+OUTLINE = 0.25  # what a lost outline counts, beside a lost surface
 CLASSES = ("sky",), ("building",), ("plant",), ("floor", "water", "far"), ("person",), ("other",)
-HARD, CROWD = 0.12, (0.1, 0.2)  # a step in both red and blue, and the share of pixels that have one
+GHOSTLY = 0.45, 0.3  # a place's contrast, as a share of what the rest of the ground has kept
+SKYLIKE = 0.9, 0.6  # its distance from the sky's colour, as a share of what that was
 CERTAIN = 0.98
-STRAIGHT = 0.94, 0.985  # the coherence of an edge that was built, and is no cloud's
 
 
 def geography_of(picture: Segmentation, anchor: Segmentation) -> Tensor:
     """(B,), for pictures of their anchors' size."""
-    new, old = _gradients(picture.rgb), _gradients(anchor.rgb)
-    (had, kept), (has, own) = _found_in(old, new), _found_in(new, old)
+    new, old = gradients_of(picture.rgb), gradients_of(anchor.rgb)
+    (had, kept), (has, own) = found_in(old, new), found_in(new, old)
     # Straight edges count even inside the sky, so that the score can see an error of the mask itself.
-    stood = torch.maximum(1 - anchor.sky, had * _straight(old))
-    stands = _ramp(1 - picture.sky, *SURELY)
+    stood = torch.maximum(1 - anchor.sky, had * straight(old))
+    stands = ramp(1 - picture.sky, *SURELY)
     proven = torch.maximum(had * kept, has * own)
     wild, grown = _natural(anchor), _natural(picture)
     faded = had * (1 - kept) * (1 - (1 - FADING) * wild)
-    lost = stood * torch.maximum(faded, _ramp(picture.sky - anchor.sky, *SURELY) * (1 - proven))
-    # Nor does a ghost of its lines excuse a wall that the mask took: open sky has no crowd of hard edges.
+    lost = stood * torch.maximum(faded, ramp(picture.sky - anchor.sky, *SURELY) * (1 - proven))
+    lost = torch.maximum(lost, (1 - wild) * _ghostly(old, new, anchor, picture))
+    # A wall can be inside the anchor's own mask, but open sky has no crowd of hard edges.
     certain = anchor.sky > CERTAIN
-    mistaken = (
-        (_crowded(old, certain) - _crowded(new, certain)).relu() * certain * _ramp(picture.sky, *SURELY)
-    )
+    mistaken = (crowded(old, certain) - crowded(new, certain)).relu() * certain * ramp(picture.sky, *SURELY)
     stood, lost = torch.maximum(stood, mistaken), torch.maximum(lost, mistaken)
-    invented = stands * torch.maximum(
-        has * (1 - own), _ramp(anchor.sky - picture.sky, *SURELY) * (1 - proven)
-    )
+    invented = stands * torch.maximum(has * (1 - own), ramp(anchor.sky - picture.sky, *SURELY) * (1 - proven))
     was, now = (1 - (1 - NATURE) * each for each in (wild, grown))
     harmed = _broad(torch.maximum(lost * was, invented * now)).mean((1, 2, 3)) / (
         (stood * was).mean((1, 2, 3)) + 0.02
@@ -69,56 +63,38 @@ def _natural(view: Segmentation) -> Tensor:
     return F.interpolate(share.detach(), view.sky.shape[2:], mode="bilinear")
 
 
-def _gradients(rgb: Tensor) -> Tensor:
-    """(B, 2, 2, H, W): across and down, in red and in blue, relative to the tone nearby.
-
-    A lit wall can be as bright as the night behind it, but seldom in both.
-    """
-    planes = F.pad(rgb[:, ::2], (1, 1, 1, 1), "replicate")
-    rows, columns = (
-        planes[..., :-2, :] + planes[..., 1:-1, :] + planes[..., 2:, :],
-        planes[..., :-2] + planes[..., 1:-1] + planes[..., 2:],
+def _ghostly(old: Tensor, new: Tensor, anchor: Segmentation, picture: Segmentation) -> Tensor:
+    """Where a thing keeps its lines, but has the sky's colour and far less contrast than the rest."""
+    inside = (F.max_pool2d(anchor.sky, 3, 1, 1) < 0.1).float()
+    energy, shared = (F.avg_pool2d((old * each).sum((1, 2))[:, None], 2) * inside for each in (old, new))
+    usual = shared.sum((2, 3), keepdim=True) / (energy.sum((2, 3), keepdim=True) + 1e-6)
+    contrast = _around(shared) / (_around(energy) * usual.abs() + 1e-7)
+    open_sky = (anchor.sky > CERTAIN).float()
+    was, now = (_from_sky(F.avg_pool2d(each.rgb, 2), open_sky, inside) for each in (anchor, picture))
+    faint = (
+        ramp(contrast, *GHOSTLY) * ramp(now / (was + 0.05), *SKYLIKE) * (_around(energy) > DISTINCT**2 / 2)
     )
-    level = (rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:]) / 9
-    steps = torch.stack([rows[..., 2:] - rows[..., :-2], columns[..., 2:, :] - columns[..., :-2, :]], 1) / 6
-    return steps / (level[:, None] + 0.2)
+    return faint * (1 - anchor.sky) * open_sky.amax((2, 3), keepdim=True)
 
 
-def _found_in(these: Tensor, those: Tensor) -> tuple[Tensor, Tensor]:
-    """How surely each place has edges in `these` gradients, and how surely `those` have the same ones."""
-    own, other = (each.square().sum(1) for each in (these, those))
-    weight = own**2 / (own**2 + DISTINCT**4)
-    aligned = (these * those).sum(1).square() / (own * (other + VISIBLE**2) + 1e-12)
-    total = _pooled(weight)
-    agreement = (_pooled(weight * (2 * aligned - 1)) / (total + 1e-3)).amax(1, keepdim=True)
-    return (total.mean(1, keepdim=True) / 0.15).clamp(max=1), _ramp(agreement, *AGREEING)
-
-
-def _crowded(gradients: Tensor, within: Tensor) -> Tensor:
-    """Where hard edges lie close together over an area, and not along one wire or one cloud's outline."""
-    hard = (gradients.square().sum(1).amin(1, keepdim=True) > HARD**2).float()
-    return _ramp(
-        F.avg_pool2d(F.avg_pool2d(hard, 2) * within, 3 * WINDOW, 1, 3 * WINDOW // 2, count_include_pad=False),
-        *CROWD,
+def _from_sky(rgb: Tensor, sky: Tensor, inside: Tensor) -> Tensor:
+    """How far the ground's colour is from that of the nearest sky."""
+    seen = F.adaptive_avg_pool2d(torch.cat([rgb * sky, sky], 1), 24)
+    scales = (1, 1), (0.03, 4), (1e-3, 23)  # weights and reaches: the nearest sky counts most
+    seen = torch.stack(
+        [weight * F.avg_pool2d(seen, 2 * reach + 1, 1, reach) for weight, reach in scales]
+    ).sum(0)
+    behind = F.interpolate(seen[:, :3] / (seen[:, 3:] + 1e-12), rgb.shape[2:], mode="bilinear")
+    return _around(((rgb - behind).square().sum(1, keepdim=True) + 1e-9).sqrt() * inside) / (
+        _around(inside) + 1e-6
     )
+
+
+def _around(values: Tensor) -> Tensor:
+    return F.avg_pool2d(values, 2 * WINDOW - 1, 1, WINDOW - 1, count_include_pad=False)
 
 
 def _broad(harm: Tensor) -> Tensor:
     """An outline alone may vanish where the light makes both its sides alike, so it counts for less."""
     opened = F.max_pool2d(-F.max_pool2d(-harm, WINDOW, 1, WINDOW // 2), WINDOW, 1, WINDOW // 2)
     return opened.lerp(harm, OUTLINE)
-
-
-def _straight(gradients: Tensor) -> Tensor:
-    """The coherence of the structure tensor."""
-    x, y = gradients.mean(2).split(1, 1)
-    xx, yy, xy = _pooled(torch.cat([x * x, y * y, x * y], 1)).split(1, 1)
-    return _ramp(((xx - yy) ** 2 + 4 * xy**2 + 1e-12).sqrt() / (xx + yy + 1e-6), *STRAIGHT)
-
-
-def _pooled(values: Tensor) -> Tensor:
-    return F.avg_pool2d(F.avg_pool2d(values, 2), WINDOW, 1, WINDOW // 2, count_include_pad=False)
-
-
-def _ramp(values: Tensor, start: float, end: float) -> Tensor:
-    return ((values - start) / (end - start)).clamp(0, 1)

@@ -14,6 +14,7 @@ TILE = 64
 PADDED = TILE + 2 * EdgeNetwork.REACH
 AT_ONCE = 100_000  # pixels
 BLUE = 0.12  # less red
+WIRE = 0.88  # the most of the sky's blue that one lets through
 TRACE = 0.02  # the least alpha that counts as any
 
 
@@ -85,7 +86,10 @@ def settle(rgb: Pixels, prior: Pixels, sky: Pixels, ground: Pixels) -> Pixels:
         alpha = sky_networks().edges(*(each.permute(0, 3, 1, 2).contiguous() for each in given))
     # The network sees too little to tell a window from a gap, so it may not find sky far from any.
     allowed = (cv2.dilate(prior, np.ones((5, 5))) / (4 * TRACE)).clip(0, 1)
-    # Nor can it tell a wire from a blue crack between bright clouds, except by its colour.
+    # Nor can it tell a wire from a streak of cloud, except that a wire is dark and not blue.
     blue, usual = (each[..., 2] - each[..., 0] for each in (rgb, sky))
-    crack = (prior > 1 - TRACE) & (blue > np.maximum(usual, BLUE))
-    return np.minimum(np.maximum(alpha.reshape(prior.shape).numpy(), crack), allowed)
+    is_open = cv2.erode(prior, np.ones((9, 9))) > 1 - TRACE
+    is_air = (blue > np.maximum(usual, BLUE)) & (prior > 1 - TRACE) | is_open & (
+        rgb[..., 2] > WIRE * sky[..., 2]
+    )
+    return np.minimum(np.maximum(alpha.reshape(prior.shape).numpy(), is_air), allowed)

@@ -4,12 +4,15 @@ import { $, onClick, onSubmit, reporting, request } from "./api.js";
 import { announce } from "./changes.js";
 
 const TINT = [255, 0, 170];
+const SAME_COLOUR = [20, 70]; // as the library has them
 const [form, easel, canvas, tip] = ["#brush", "#easel", "canvas", "#tip"].map((each) => $(each));
-const pen = canvas.getContext("2d");
+const pen = canvas.getContext("2d", { willReadFrequently: true });
 const address = `photos/${form.dataset.photo}/sky`;
 let saved; // the library's mask, tinted
+let photo; // the picture's pixels, at the mask's size
 let strokes = [];
 let drawing;
+let held; // the last event of a drag that moves the picture
 
 async function load(say) {
   say("Finding the sky…");
@@ -17,6 +20,9 @@ async function load(say) {
   if (!response.ok) throw new Error((await response.json()).detail);
   const mask = await createImageBitmap(await response.blob());
   Object.assign(canvas, { width: mask.width, height: mask.height });
+  await $("#layers img").decode();
+  pen.drawImage($("#layers img"), 0, 0, mask.width, mask.height);
+  photo = pen.getImageData(0, 0, mask.width, mask.height).data;
   pen.drawImage(mask, 0, 0);
   saved = pen.getImageData(0, 0, mask.width, mask.height);
   for (let at = 0; at < saved.data.length; at += 4) saved.data.set([...TINT, saved.data[at]], at);
@@ -42,9 +48,25 @@ function draw({ sky, radius, points }) {
   pen.stroke();
 }
 
+// A whole stroke, less what has another colour than its start.
+function drawSelectively(stroke) {
+  const before = pen.getImageData(0, 0, canvas.width, canvas.height).data;
+  draw(stroke);
+  const after = pen.getImageData(0, 0, canvas.width, canvas.height);
+  const [x, y] = stroke.points[0].map((each) => Math.floor(each * canvas.width));
+  const start = 4 * (Math.min(y, canvas.height - 1) * canvas.width + Math.min(x, canvas.width - 1));
+  for (let at = 0; at < before.length; at += 4) {
+    if (before[at + 3] === after.data[at + 3]) continue;
+    const apart = Math.max(...[0, 1, 2].map((channel) => Math.abs(photo[at + channel] - photo[start + channel])));
+    const share = Math.min(Math.max((SAME_COLOUR[1] - apart) / (SAME_COLOUR[1] - SAME_COLOUR[0]), 0), 1);
+    after.data.set([...TINT, before[at + 3] + share * (after.data[at + 3] - before[at + 3])], at);
+  }
+  pen.putImageData(after, 0, 0);
+}
+
 function redraw() {
   pen.putImageData(saved, 0, 0);
-  strokes.forEach(draw);
+  for (const stroke of strokes) (stroke.selective ? drawSelectively : draw)(stroke);
   $("#back").disabled = $("[value=save]").disabled = !strokes.length;
 }
 
@@ -53,13 +75,18 @@ const placeOf = ({ offsetX, offsetY }) => [offsetX, offsetY].map((each) => Numbe
 canvas.addEventListener("pointerdown", (event) => {
   if (!saved || event.button || form.ariaBusy) return;
   canvas.setPointerCapture(event.pointerId);
+  if (form.elements.paints.value === "move") return (held = event);
   const radius = form.elements.size.valueAsNumber / canvas.clientWidth;
-  drawing = { sky: form.elements.paints.value === "sky", radius, points: [placeOf(event)] };
+  drawing = { sky: form.elements.paints.value === "sky", radius, points: [placeOf(event)], selective: form.elements.selective.checked };
   strokes.push(drawing);
   redraw();
 });
 
 canvas.addEventListener("pointermove", (event) => {
+  if (held) {
+    easel.scrollBy(held.clientX - event.clientX, held.clientY - event.clientY);
+    held = event;
+  }
   const side = `${2 * form.elements.size.valueAsNumber}px`;
   Object.assign(tip.style, { left: `${event.offsetX}px`, top: `${event.offsetY}px`, width: side, height: side });
   tip.hidden = false;
@@ -68,7 +95,10 @@ canvas.addEventListener("pointermove", (event) => {
   draw({ ...drawing, points: drawing.points.slice(-2) });
 });
 
-canvas.addEventListener("lostpointercapture", () => (drawing = null));
+canvas.addEventListener("lostpointercapture", () => {
+  drawing = held = null;
+  redraw();
+});
 canvas.addEventListener("pointerleave", () => (tip.hidden = true));
 form.elements.zoom.addEventListener("input", fit);
 form.elements.shown.addEventListener("change", ({ target }) => canvas.classList.toggle("unseen", !target.checked));
@@ -79,6 +109,8 @@ onClick("#back", () => {
   strokes.pop();
   redraw();
 });
+
+addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "z" && (ctrlKey || metaKey) && $("#back").click());
 
 onSubmit("#brush", async (_, { button, say }) => {
   const isSaving = button.value === "save";
