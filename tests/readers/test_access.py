@@ -115,6 +115,8 @@ def marks(items):
         ("Title", "Access forbidden|Remove from oven", "--"),
         ("Rights", "For personal use only|For personal and research use only|Solo personal", "--C"),
         ("Auteursrecht", "Vrij|Niet voor publicatie|Onbekend", "-C-"),
+        ("Copyright cleared", "yes|no", "OC"),
+        ("Moderation", "approved|pending|rejected", "OCC"),
         ("Zugangsart", "Schenkung|Kauf|Depositum", "---"),
     ],
 )
@@ -252,3 +254,12 @@ def test_the_offices_columns_fill_no_public_field(tmp_path, header):
     reading = inspect_catalogue(path)
     assert (reading.columns, reading.withheld_columns) == ({"file": "file"}, [header])
     assert inspect_catalogue(path, columns={"title": header}).records[0].title == cells[0]
+
+
+@pytest.mark.parametrize(
+    ("banner", "is_closed"), [("RESTRICTED - do not publish", True), ("Box 4, private houses", False)]
+)
+def test_a_line_above_the_header_can_close_the_sheet(tmp_path, banner, is_closed):
+    (tmp_path / "box.csv").write_text(f'"{banner}",\nFile,Title\na.jpg,Quay\nb.jpg,Ward\n')
+
+    assert [bool(each.private) for each in inspect_catalogue(tmp_path / "box.csv").records] == [is_closed] * 2

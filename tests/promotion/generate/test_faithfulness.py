@@ -201,6 +201,16 @@ def test_a_private_anchor_is_named_and_what_is_made_from_it_is_private(veduta, l
     assert library.photo(moved).private
 
 
+def test_a_private_entitys_name_stays_out_of_the_files_words(library, photos, tmp_path):
+    library.edit([photos / "c.jpg"], Edit(title="The cat of Hollowmere House", creator="Lake Studio"))
+    library.edit([photos / "d.jpg"], Edit(link=["Hollowmere House"]))
+    library.set_entity_private("Hollowmere House", True)
+
+    (made,) = library.generate(pictures=photos / "c.jpg", prompt="warm", out=tmp_path).results
+
+    assert b"Hollowmere" not in made.output.read_bytes() and b"Lake Studio" in made.output.read_bytes()
+
+
 def test_reserved_rights_keep_a_photo_from_use_unless_they_are_ones_own(veduta, library, photos, tmp_path):
     library.edit([photos / "c.jpg"], Edit(link=["Cat"], rights="© Lake Studio"))
 

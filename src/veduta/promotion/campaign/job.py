@@ -137,7 +137,7 @@ def _design(
     # A photograph of the site after the building's end shows something else.
     anchors = [photo for photo in anchors if not is_gone_by(entity, photo)] or anchors
     designs = []
-    for rank, photo in enumerate(map(words_without_paths, anchors)):
+    for rank, photo in enumerate(map(words_without_paths, map(Gate(store).without_private_names, anchors))):
         words = [
             write_words(entity, photo, brand, headline, language) for language in (None, *brand.translations)
         ]

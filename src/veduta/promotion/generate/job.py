@@ -37,6 +37,7 @@ from veduta.results import Batch, Failure
 from veduta.store.database import Store
 from veduta.store.derivatives import record_derivative
 from veduta.store.entities import entities_called
+from veduta.store.gate import Gate
 from veduta.store.photos import Photo, get_photos, photo_with
 from veduta.store.privacy import is_known_picture, note_origin, why_private
 from veduta.store.public import public_metadata
@@ -166,7 +167,9 @@ class _Maker:
         metadata = (
             Metadata(title=self.invented)
             if self.invented
-            else public_metadata(photo, anchor.picture.metadata)
+            else public_metadata(
+                photo and Gate(self.store).without_private_names(photo), anchor.picture.metadata
+            )
         )
         parts = [self.invented or anchor.path.stem, request.style, painting.light, request.period]
         stem = "-".join(filter(None, parts)).replace(" ", "-")

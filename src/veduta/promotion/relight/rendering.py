@@ -133,8 +133,9 @@ def _ground_field(scene: Scene, field: Tensor, look: Look) -> Tensor:
     # No lamp reaches the twigs against the sky, though the field is smooth and the wall beside them is lit.
     sky = region(scene.regions, "sky")
     twigs = region(scene.regions, "plant") / (1.001 - sky) * (2 * sky).clamp(max=1)
+    unlit = twigs if scene.matte else torch.maximum(twigs, sky)  # nor a sky that is kept
     local[:, L.GAIN] = local[:, L.GAIN].lerp(
-        look.light[:, L.GROUND, None, None], twigs * look.light[0, L.LAMPS]
+        look.light[:, L.GROUND, None, None], unlit * look.light[0, L.LAMPS]
     )
     for name, gain in FLOODLIT.items():
         local[:, :1] += (

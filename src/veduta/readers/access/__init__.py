@@ -42,7 +42,7 @@ def rights_close(rights: str | None) -> Verdict:
 
 
 def sheet_closes(name: str) -> Verdict:
-    """Whether a sheet's name, such as "Restricted", closes all its rows."""
+    """Whether a sheet's name or banner, such as "Restricted", closes all its rows."""
     is_closing = closing_cells({name}, private=True, is_prose=False, is_terms=False, stamps=True)
     return closed("Sheet", name) if is_closing else {}
 

@@ -102,10 +102,10 @@ def interpret(path: Path, table: Table, choices: dict[str, str], *, as_places: b
 
 
 def _close_by_sheets(path: Path, table: Table, records: list[Record]) -> list[str]:
-    """A sheet's name may close its rows, and a sheet that is not read otherwise still closes its photos."""
+    """A sheet's name or banner may close its rows. One that is not read otherwise still closes its photos."""
     held, unread, start = [], list[Record](), 0
     for name, sheet in table.sheets.items():
-        verdict, rows = sheet_closes(name), []
+        verdict, rows = next(filter(None, map(sheet_closes, [name, *sheet.banners])), {}), []
         if is_read := sheet.header == table.header:
             rows, start = records[start : start + len(sheet.rows)], start + len(sheet.rows)
         else:

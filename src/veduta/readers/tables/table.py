@@ -29,6 +29,7 @@ class Table:
     rows: list[Row]
     problems: list[str]
     sheets: dict[str, "Table"] = field(default_factory=dict)  # all of a workbook's, read or not
+    banners: list[str] = field(default_factory=list)  # the lone cells above the header
 
 
 def read_table(
@@ -76,7 +77,9 @@ def _table(rows: list[Row], is_heading: Callable[[str], bool]) -> Table:
     width = max(len(row.cells) for row in rows[start:])
     for row in body:
         row.cells.extend([""] * (width - len(row.cells)))
-    return Table(_distinct(header + [""] * (width - len(header))), body, problems)
+    above = ([cell for cell in row.cells if cell] for row in rows[:start])
+    banners = [cells[0] for cells in above if len(cells) == 1]
+    return Table(_distinct(header + [""] * (width - len(header))), body, problems, banners=banners)
 
 
 def _header_index(rows: list[Row], is_heading: Callable[[str], bool]) -> int:
