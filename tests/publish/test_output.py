@@ -8,7 +8,7 @@ from veduta.store.edits.request import Edit
 
 
 def test_exporting_again_replaces_its_own_files_and_keeps_the_users(archive, tmp_path):
-    out, withdrawn, kept = tmp_path / "site", archive.photo("pad-2.jpg"), archive.photo("pad-1.jpg")
+    out, withdrawn, kept = tmp_path / "site", archive.photo("pad-2.jpg"), archive.photo("palace-new.jpg")
     archive.export_site(out)
     (out / "CNAME").write_text("photos.example.org")
     (out / "photos" / "mine.html").write_text("mine")

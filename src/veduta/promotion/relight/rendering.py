@@ -29,8 +29,8 @@ TWILIGHT_LEFT = 0.3  # the share of the fall from day to night that twilight has
 FLOODLIT = {"building": 0.3, "floor": -0.35}  # log gains that set a lit building off from its square
 HAZY_CONTRAST = 1.4
 HORIZON_STEP = 0.3  # how much darker far land is after dark, or it could not be told from the sky
-THICKEST_FOG = 0.72
-CLEARER = {"building": 0.4, "other": 0.4, "person": 0.6}  # the share of the fog that a subject is spared
+THICKEST_FOG = 0.8
+CLEARER = {"building": 0.15, "other": 0.3, "person": 0.6}  # the share of the fog that a subject is spared
 
 
 def unlight(scene: Scene) -> Tensor:
@@ -152,8 +152,9 @@ def _veil(painted: Tensor, regions: Tensor) -> Tensor:
     land = (1 - region(regions, "sky")) ** 2 + 1e-4
     depth = -(1 - painted.clamp(0, 0.97)).log()
     seen = depth[land >= land.max() / 2]
-    nearest, farthest = seen.quantile(0.2), seen.max()
-    veil = painted.clamp(0, THICKEST_FOG) * ((depth - nearest) / (farthest - nearest + 1e-3)).clamp(0, 1)
+    nearest, farthest = seen.quantile(0.08), seen.quantile(0.9)
+    reach = ((depth - nearest) / (farthest - nearest + 1e-3)).clamp(0, 1)
+    veil = THICKEST_FOG * (1.6 * painted).clamp(0, 1) * reach**0.8
     for name, spared in CLEARER.items():
         veil = veil * (1 - spared * L.spread(region(regions, name) / land.sqrt(), land, 1))
     return veil

@@ -19,6 +19,7 @@ FADING = 0.15  # and what the mere loss of their texture counts of that: fog and
 OUTLINE = 0.25  # what a lost outline counts, beside a lost surface
 CLASSES = ("sky",), ("building",), ("plant",), ("floor", "water", "far"), ("person",), ("other",)
 GHOSTLY = 0.45, 0.3  # a place's contrast, as a share of what the rest of the ground has kept
+GREY = 0.19, 0.14  # the difference of red and blue
 SKYLIKE = 0.9, 0.6  # its distance from the sky's colour, as a share of what that was
 CERTAIN = 0.98
 
@@ -74,7 +75,14 @@ def _ghostly(old: Tensor, new: Tensor, anchor: Segmentation, picture: Segmentati
     faint = (
         ramp(contrast, *GHOSTLY) * ramp(now / (was + 0.05), *SKYLIKE) * (_around(energy) > DISTINCT**2 / 2)
     )
-    return faint * (1 - anchor.sky) * open_sky.amax((2, 3), keepdim=True)
+    red, _, blue = F.avg_pool2d(picture.rgb, 2).split(1, 1)
+    hue, tone = (
+        (each * open_sky).sum((2, 3), keepdim=True) / (open_sky.sum((2, 3), keepdim=True) + 1e-6)
+        for each in ((red - blue).abs(), blue)
+    )
+    # Under a pale grey sky, fading into it is what fog does.
+    foggy = ramp(hue, *GREY) * (tone > 0.5)
+    return faint * (1 - anchor.sky) * (1 - foggy) * open_sky.amax((2, 3), keepdim=True)
 
 
 def _from_sky(rgb: Tensor, sky: Tensor, inside: Tensor) -> Tensor:
