@@ -61,17 +61,22 @@ class SkyMask:
 
 
 def show_mask(store: Store, anchor: Path, out: Path | None) -> SkyMask:
-    mask = current_mask(store, anchor)
+    image, saved = _read(anchor).image, corrected_mask(store, anchor)
+    mask = _mask_of(image, saved)
     output = write_mask(mask, out, anchor.stem) if out else None
-    corrected = corrected_mask(store, anchor) is not None
-    return SkyMask(anchor.resolve(), corrected, round(float(np.asarray(mask).mean()) / 255, 3), output)
+    return SkyMask(
+        anchor.resolve(), saved is not None, round(float(np.asarray(mask).mean()) / 255, 3), output
+    )
 
 
 def current_mask(store: Store, anchor: Path) -> Image.Image:
     """The one that `generate` would use, at the anchor's size; black where it would replace nothing."""
-    image = _read(anchor).image
-    if mask := corrected_mask(store, anchor):
-        return mask.resize(image.size, Image.Resampling.BILINEAR)
+    return _mask_of(_read(anchor).image, corrected_mask(store, anchor))
+
+
+def _mask_of(image: Image.Image, corrected: Image.Image | None) -> Image.Image:
+    if corrected:
+        return corrected.resize(image.size, Image.Resampling.BILINEAR)
     from veduta.promotion.relight.scene import Scene  # brings in torch
 
     return Scene(image).sky or Image.new("L", image.size)
@@ -81,7 +86,7 @@ def correct_mask(store: Store, anchor: Path, given: Path | None, strokes: Sequen
     """The mask that is `given`, or else the present one, with the strokes on it."""
     store.open()
     image = _read(anchor).image
-    mask = read_mask(given, image.size) if given else current_mask(store, anchor)
+    mask = read_mask(given, image.size) if given else _mask_of(image, corrected_mask(store, anchor))
     if strokes:
         mask = _painted(mask.resize(image.size, Image.Resampling.BILINEAR), np.asarray(image), strokes)
     remember_mask(store, anchor, mask)

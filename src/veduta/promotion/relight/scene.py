@@ -12,6 +12,7 @@ import torch.nn.functional as F
 from PIL import Image, ImageOps
 from torch import Tensor
 
+from veduta.pictures.reading import fitted
 from veduta.pretrained.encoders import embed_pictures
 from veduta.promotion.relight.field import SIDE, resized
 from veduta.promotion.relight.lights import LIGHTS, light_table
@@ -34,10 +35,7 @@ class Scene:
     def __init__(self, image: Image.Image, mask: Image.Image | None = None) -> None:
         """`mask` is someone's own, white for the sky. It is followed exactly."""
         self.image, self.mask = image if image.mode == "RGB" else image.convert("RGB"), mask
-        scale = min(WORKING_SIDE / max(image.size), 1)
-        self.working = self.image.resize(
-            (max(round(image.width * scale), 1), max(round(image.height * scale), 1)), Image.Resampling.BOX
-        )
+        self.working = self.image.resize(fitted(image.size, WORKING_SIDE), Image.Resampling.BOX)
         self.is_print = is_print(self.working)
         self.pixels = np.asarray(self.working, np.float32) / 255
         self.lab = rgb_to_lab(to_tensor([self.working], SIDE))
